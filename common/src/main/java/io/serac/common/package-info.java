@@ -1,0 +1,2 @@
+/// What every module shares: error codes, and the row filter in [io.serac.common.filter].
+package io.serac.common;
