@@ -14,7 +14,7 @@ final class BinaryDictionary
     /// The values in plain encoding, which is the dictionary page.
     private final ByteSink plain = new ByteSink();
     /// Open addressing; a slot holds an id plus one, or zero when free.
-    private int[] slots = new int[16];
+    private int[] slots = new int[64];
     /// A short value's bytes and length, so that one comparison settles equality; for others, a hash made negative.
     private long[] keys = new long[4];
     private int[] starts = new int[5];
@@ -100,7 +100,8 @@ final class BinaryDictionary
     {
         keys = Arrays.copyOf(keys, size * 2);
         starts = Arrays.copyOf(starts, keys.length + 1);
-        slots = new int[keys.length * 4];
+        // A sparse table makes collisions, and so mispredicted branches, rare
+        slots = new int[keys.length * (size < 256 ? 16 : 4)];
         for (int id = 0; id < size; id++) {
             int slot = firstSlot(keys[id]);
             while (slots[slot] != 0) {

@@ -1,5 +1,6 @@
 package io.serac.writer;
 
+import com.google.common.primitives.Bytes;
 import io.airlift.slice.SliceUtf8;
 import io.airlift.slice.Slices;
 import io.trino.spi.type.VarcharType;
@@ -67,7 +68,7 @@ record Bounds(byte[] min, byte[] max)
             int codePoint = SliceUtf8.tryGetCodePointAt(Slices.wrappedBuffer(text, start, end - start), 0);
             if (codePoint >= 0 && codePoint < Character.MAX_CODE_POINT) {
                 int next = codePoint + 1 == Character.MIN_SURROGATE ? Character.MAX_SURROGATE + 1 : codePoint + 1;
-                byte[] rounded = com.google.common.primitives.Bytes.concat(Arrays.copyOf(text, start), Character.toString(next).getBytes(UTF_8));
+                byte[] rounded = Bytes.concat(Arrays.copyOf(text, start), Character.toString(next).getBytes(UTF_8));
                 // Only malformed text can fail this
                 if (Arrays.compareUnsigned(rounded, text) > 0) {
                     return rounded;

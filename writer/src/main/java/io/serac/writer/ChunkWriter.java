@@ -209,7 +209,7 @@ final class ChunkWriter
 
     private byte[] seal(PageHeader header, ByteSink body)
     {
-        byte[] page = workspace.sealPage(header, body, options);
+        byte[] page = workspace.sealPage(header, body, layout.node().field().id(), options);
         uncompressedBytes += page.length - header.getCompressed_page_size() + body.size();
         return page;
     }

@@ -4,6 +4,7 @@ import io.trino.spi.block.ValueBlock;
 import org.jspecify.annotations.Nullable;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 import static io.airlift.slice.SizeOf.sizeOf;
@@ -13,6 +14,8 @@ import static io.airlift.slice.SizeOf.sizeOf;
 final class NumberEncoder
         implements ValueEncoder
 {
+    private static final int MIN_SORTED_RUN = 32;
+
     private final LeafLayout layout;
     private final DictionaryPolicy policy;
     private final @Nullable BloomFilterBuilder bloomFilter;
@@ -98,6 +101,9 @@ final class NumberEncoder
             Arrays.fill(ids, 1, count, ids[0]);
             return policy.fits(dictionaryBytes());
         }
+        if (policy.isOnTrial() && isShortSortedRuns()) {
+            return false;
+        }
         // Values that cycle through a narrow range look distinct at first
         boolean mustRepeat = Long.compareUnsigned(extremes.max() - extremes.min(), count * 3L / 4) < 0;
         for (int from = 0; from < count; from += DictionaryPolicy.PROBE_VALUES) {
@@ -108,6 +114,21 @@ final class NumberEncoder
             }
         }
         return true;
+    }
+
+    /// Sorted values never come back after their run. Unless runs are long, ids then compress far worse than the values do.
+    private boolean isShortSortedRuns()
+    {
+        int steps = 0;
+        int direction = count > 0 && numbers[0] > numbers[count - 1] ? -1 : 1;
+        for (int i = 1; i < count; i++) {
+            int step = direction * Long.compare(numbers[i], numbers[i - 1]);
+            if (step < 0) {
+                return false;
+            }
+            steps += step;
+        }
+        return steps > count / MIN_SORTED_RUN;
     }
 
     private Extremes integerExtremes()
@@ -147,7 +168,7 @@ final class NumberEncoder
         byte[] target = page.reserve((long) length * width);
         int start = page.size();
         if (width == Long.BYTES) {
-            ByteBuffer.wrap(target, start, length * width).order(java.nio.ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(source, 0, length);
+            ByteBuffer.wrap(target, start, length * width).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(source, 0, length);
         }
         else {
             for (int i = 0; i < length; i++) {

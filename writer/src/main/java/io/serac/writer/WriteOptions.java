@@ -12,7 +12,7 @@ import java.util.OptionalInt;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static java.util.Objects.requireNonNullElse;
 
-/// @param compressionLevel empty for the codec's default
+/// @param compressionLevel empty for the codec's default, which for zstd is to tune it for each column
 /// @param pageBytes a page ends with the row that brings its unencoded values to this size
 /// @param rowGroupBytes a row group ends once its estimated compressed size reaches this
 /// @param dictionaryBytes a column chunk goes on in plain pages once its dictionary outgrows this; zero for no dictionaries

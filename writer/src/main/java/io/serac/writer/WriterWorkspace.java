@@ -2,6 +2,7 @@ package io.serac.writer;
 
 import io.serac.format.PageCompressor;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 
@@ -19,12 +20,11 @@ import static io.airlift.slice.SizeOf.sizeOf;
 public final class WriterWorkspace
         implements AutoCloseable
 {
-    /// Encoded pages come out about as small as at zstd's own default of 3, in much less time.
-    private static final int DEFAULT_ZSTD_LEVEL = 1;
     /// Roughly a zstd context at a low level.
-    private static final int COMPRESSOR_BYTES = 1 << 20;
+    static final int COMPRESSOR_BYTES = 1 << 20;
 
     private final Map<Compression, PageCompressor> compressors = new HashMap<>();
+    private final ZstdTuner zstdTuner = new ZstdTuner();
     private final ByteSink page = new ByteSink();
     private final ByteSink compressed = new ByteSink();
     private final ByteSink header = new ByteSink();
@@ -32,7 +32,8 @@ public final class WriterWorkspace
 
     public long retainedBytes()
     {
-        return (long) compressors.size() * COMPRESSOR_BYTES + page.retainedBytes() + compressed.retainedBytes() + header.retainedBytes() + sizeOf(integers);
+        return (long) compressors.size() * COMPRESSOR_BYTES + zstdTuner.retainedBytes()
+                + page.retainedBytes() + compressed.retainedBytes() + header.retainedBytes() + sizeOf(integers);
     }
 
     @Override
@@ -40,6 +41,7 @@ public final class WriterWorkspace
     {
         compressors.values().forEach(PageCompressor::close);
         compressors.clear();
+        zstdTuner.close();
     }
 
     /// A buffer for a page's body, valid until the next call.
@@ -59,9 +61,9 @@ public final class WriterWorkspace
     }
 
     /// Compresses `body`, completes `pageHeader` with sizes and checksum, and returns both as they go into the file.
-    byte[] sealPage(PageHeader pageHeader, ByteSink body, WriteOptions options)
+    byte[] sealPage(PageHeader pageHeader, ByteSink body, int fieldId, WriteOptions options)
     {
-        PageCompressor compressor = compressors.computeIfAbsent(new Compression(options.codec(), options.compressionLevel()), Compression::open);
+        PageCompressor compressor = compressor(pageHeader, body, fieldId, options);
         byte[] data = compressed.reserve(compressor.maxCompressedLength(body.size()));
         int length = compressor.compress(body.array(), 0, body.size(), data, 0);
         CRC32 checksum = new CRC32();
@@ -80,11 +82,14 @@ public final class WriterWorkspace
         return sealed;
     }
 
-    private record Compression(CompressionCodec codec, OptionalInt level)
+    private PageCompressor compressor(PageHeader pageHeader, ByteSink body, int fieldId, WriteOptions options)
     {
-        PageCompressor open()
-        {
-            return PageCompressor.create(codec, codec == CompressionCodec.ZSTD && level.isEmpty() ? OptionalInt.of(DEFAULT_ZSTD_LEVEL) : level);
+        if (options.codec() != CompressionCodec.ZSTD || options.compressionLevel().isPresent()) {
+            return compressors.computeIfAbsent(new Compression(options.codec(), options.compressionLevel()), key -> PageCompressor.create(key.codec(), key.level()));
         }
+        boolean plain = pageHeader.isSetData_page_header() && pageHeader.getData_page_header().getEncoding() == Encoding.PLAIN;
+        return plain ? zstdTuner.forPlainPage(fieldId, body, compressed) : zstdTuner.general();
     }
+
+    private record Compression(CompressionCodec codec, OptionalInt level) {}
 }

@@ -23,6 +23,7 @@ import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 
 import java.io.ByteArrayInputStream;
@@ -191,7 +192,7 @@ final class ParquetJavaCheck
         if (!mayDiffer) {
             assertThat(bound).isEqualTo(value);
         }
-        if (org.apache.parquet.schema.LogicalTypeAnnotation.stringType().equals(type.getLogicalTypeAnnotation())) {
+        if (LogicalTypeAnnotation.stringType().equals(type.getLogicalTypeAnnotation())) {
             assertThat(Binary.fromString(((Binary) bound).toStringUsingUTF8())).isEqualTo(bound);
         }
     }

@@ -42,6 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -118,7 +119,7 @@ final class RandomTable
     {
         List<Object> distinct = new ArrayList<>(new LinkedHashSet<>(values));
         if (distinct.size() == 1 && random.nextBoolean()) {
-            return RunLengthEncodedBlock.create(valueBlock(field, distinct), values.size());
+            return RunLengthEncodedBlock.create(valueBlock(field, distinct, this::block), values.size());
         }
         int padding = random.nextInt(1, 70);
         return switch (random.nextInt(4)) {
@@ -126,7 +127,7 @@ final class RandomTable
                 // An unused null is no violation of a required field
                 distinct.addFirst(null);
                 Map<Object, Integer> ids = new HashMap<>();
-                distinct.forEach(value -> ids.put(value, distinct.indexOf(value)));
+                IntStream.range(0, distinct.size()).forEach(id -> ids.put(distinct.get(id), id));
                 int[] padded = IntStream.concat(Arrays.stream(new int[padding]), values.stream().mapToInt(ids::get)).toArray();
                 yield DictionaryBlock.create(padded.length, block(field, distinct), padded).getRegion(padding, values.size());
             }
@@ -134,13 +135,18 @@ final class RandomTable
                 List<Object> padded = values(field, padding);
                 padded.addAll(values);
                 padded.add(null);
-                yield valueBlock(field, padded).getRegion(padding, values.size());
+                yield valueBlock(field, padded, this::block).getRegion(padding, values.size());
             }
-            default -> valueBlock(field, values);
+            default -> valueBlock(field, values, this::block);
         };
     }
 
-    private Block valueBlock(WriteField field, List<Object> values)
+    static Block plainBlock(WriteField field, List<Object> values)
+    {
+        return valueBlock(field, values, RandomTable::plainBlock);
+    }
+
+    private static Block valueBlock(WriteField field, List<Object> values, BiFunction<WriteField, List<Object>, Block> child)
     {
         List<WriteField> children = field.children();
         if (children.isEmpty()) {
@@ -159,12 +165,12 @@ final class RandomTable
             offsets[i + 1] = items.size();
         }
         return switch (field.type()) {
-            case ArrayType _ -> ArrayBlock.fromElementBlock(values.size(), Optional.of(valid), offsets, block(children.getFirst(), items));
-            case MapType map -> map.createBlockFromKeyValue(Optional.of(valid), offsets, block(children.getFirst(), project(items, 0)), block(children.getLast(), project(items, 1)));
+            case ArrayType _ -> ArrayBlock.fromElementBlock(values.size(), Optional.of(valid), offsets, child.apply(children.getFirst(), items));
+            case MapType map -> map.createBlockFromKeyValue(Optional.of(valid), offsets, child.apply(children.getFirst(), project(items, 0)), child.apply(children.getLast(), project(items, 1)));
             default -> RowBlock.fromNotNullSuppressedFieldBlocks(
                     values.size(),
                     Optional.of(valid),
-                    IntStream.range(0, children.size()).mapToObj(i -> block(children.get(i), project(values, i))).toArray(Block[]::new));
+                    IntStream.range(0, children.size()).mapToObj(i -> child.apply(children.get(i), project(values, i))).toArray(Block[]::new));
         };
     }
 
