@@ -17,14 +17,12 @@ public final class SplitBlockBloomFilter
     private static final int[] SALTS = {0x47B6137B, 0x44974D91, 0x8824AD5B, 0xA2B7289D, 0x705495C7, 0x2DF1424B, 0x9EFC4947, 0x5C6BFB31};
 
     private final Slice bitset;
-    private final int blocks;
 
     /// Wraps the bitset, without copying it.
     public SplitBlockBloomFilter(Slice bitset)
     {
         checkArgument(bitset.length() > 0 && bitset.length() % BLOCK_BYTES == 0, "bloom filter of %s bytes is not made of whole blocks", bitset.length());
         this.bitset = bitset;
-        this.blocks = bitset.length() / BLOCK_BYTES;
     }
 
     /// An empty filter whose size is a power of two, unless `maxBytes` caps it.
@@ -54,7 +52,7 @@ public final class SplitBlockBloomFilter
 
     public void insert(long hash)
     {
-        int block = blockOffset(hash);
+        int block = blockOffset(hash, bitset.length());
         for (int word = 0; word < SALTS.length; word++) {
             int offset = block + word * Integer.BYTES;
             bitset.setInt(offset, bitset.getInt(offset) | bit(hash, word));
@@ -63,7 +61,7 @@ public final class SplitBlockBloomFilter
 
     public boolean mightContain(long hash)
     {
-        int block = blockOffset(hash);
+        int block = blockOffset(hash, bitset.length());
         for (int word = 0; word < SALTS.length; word++) {
             if ((bitset.getInt(block + word * Integer.BYTES) & bit(hash, word)) == 0) {
                 return false;
@@ -78,9 +76,10 @@ public final class SplitBlockBloomFilter
         return bitset;
     }
 
-    private int blockOffset(long hash)
+    /// Where the block of a hash lies in a bitset of the given size. That block alone is a filter that answers for the hash.
+    public static int blockOffset(long hash, int bitsetBytes)
     {
-        return (int) (((hash >>> 32) * blocks) >>> 32) * BLOCK_BYTES;
+        return (int) (((hash >>> 32) * (bitsetBytes / BLOCK_BYTES)) >>> 32) * BLOCK_BYTES;
     }
 
     private static int bit(long hash, int word)

@@ -1,0 +1,48 @@
+package io.serac.reader;
+
+import io.serac.reader.io.FileInput;
+import io.serac.reader.metadata.FooterReader;
+import io.serac.reader.page.ReadContext;
+import io.trino.filesystem.TrinoInputFile;
+
+import java.io.Closeable;
+
+/// One use of a Parquet file, by one thread at a time. Nothing is opened until something is read.
+///
+/// Close it after its readers.
+public final class ParquetFile
+        implements Closeable
+{
+    private final FileInput input;
+    private final ReadOptions options;
+
+    /// @param size the length of the file, as recorded by whoever lists it
+    public ParquetFile(TrinoInputFile file, long size, ReadOptions options)
+    {
+        this.input = new FileInput(file, size, options);
+        this.options = options;
+    }
+
+    /// Starts to fetch a small file in the background, if there is an executor.
+    public void prefetch()
+    {
+        input.prefetch();
+    }
+
+    public ParquetFooter readFooter()
+    {
+        return new ParquetFooter(FooterReader.read(input));
+    }
+
+    /// @throws TrinoException if a field cannot be read as the type asked for
+    public RowReader read(ParquetFooter footer, ReadRequest request)
+    {
+        return new RowReader(new ReadContext(input, options), footer.metadata(), request);
+    }
+
+    @Override
+    public void close()
+    {
+        input.close();
+    }
+}
