@@ -55,5 +55,10 @@
             <artifactId>duckdb_jdbc</artifactId>
             <scope>test</scope>
         </dependency>
+        <dependency>
+            <groupId>io.trino</groupId>
+            <artifactId>trino-parquet</artifactId>
+            <scope>test</scope>
+        </dependency>
     </dependencies>
 </project>

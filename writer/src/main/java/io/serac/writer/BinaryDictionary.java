@@ -9,6 +9,8 @@ final class BinaryDictionary
 {
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
     private static final int MAX_INLINE_LENGTH = 7;
+    /// Up to this length, overlapping words from the start, middle and end cover a value with no loop to mispredict.
+    private static final int MAX_THREE_WORD_LENGTH = 24;
 
     private final int lengthBytes;
     /// The values in plain encoding, which is the dictionary page.
@@ -35,7 +37,7 @@ final class BinaryDictionary
             if (id < 0) {
                 return insert(slot, key, bytes, offset, length);
             }
-            if (keys[id] == key && (key >= 0 || Arrays.equals(plain.array(), offset(id), starts[id + 1], bytes, offset, offset + length))) {
+            if (keys[id] == key && (key >= 0 || hasValue(id, bytes, offset, length))) {
                 return id;
             }
         }
@@ -76,6 +78,20 @@ final class BinaryDictionary
         return plain.retainedBytes() + sizeOf(slots) + sizeOf(keys) + sizeOf(starts);
     }
 
+    /// For a value too long to be its own key.
+    private boolean hasValue(int id, byte[] bytes, int offset, int length)
+    {
+        byte[] stored = plain.array();
+        int start = offset(id);
+        if (length > MAX_THREE_WORD_LENGTH || length != length(id)) {
+            return Arrays.equals(stored, start, starts[id + 1], bytes, offset, offset + length);
+        }
+        int last = length - Long.BYTES;
+        return ((word(stored, start) ^ word(bytes, offset))
+                | (word(stored, start + last / 2) ^ word(bytes, offset + last / 2))
+                | (word(stored, start + last) ^ word(bytes, offset + last))) == 0;
+    }
+
     private int firstSlot(long key)
     {
         return (int) ((key * MULTIPLIER) >>> Long.numberOfLeadingZeros(slots.length - 1));
@@ -113,26 +129,33 @@ final class BinaryDictionary
 
     private static long inlineKey(byte[] bytes, int offset, int length)
     {
-        long word = 0;
+        long key = 0;
         if (offset + Long.BYTES <= bytes.length) {
-            word = (long) ByteSink.LONG.get(bytes, offset) & ((1L << (length * Byte.SIZE)) - 1);
+            key = word(bytes, offset) & ((1L << (length * Byte.SIZE)) - 1);
         }
         else {
             for (int i = 0; i < length; i++) {
-                word |= (bytes[offset + i] & 0xFFL) << (i * Byte.SIZE);
+                key |= (bytes[offset + i] & 0xFFL) << (i * Byte.SIZE);
             }
         }
-        return word | (long) length << (MAX_INLINE_LENGTH * Byte.SIZE);
+        return key | (long) length << (MAX_INLINE_LENGTH * Byte.SIZE);
     }
 
     private static long hashKey(byte[] bytes, int offset, int length)
     {
-        long hash = length;
-        int lastWord = offset + length - Long.BYTES;
-        for (int word = offset; word < lastWord; word += Long.BYTES) {
-            hash = mix(hash ^ (long) ByteSink.LONG.get(bytes, word));
+        int last = length - Long.BYTES;
+        long hash = mix(word(bytes, offset) + length) + word(bytes, offset + last / 2);
+        if (length > MAX_THREE_WORD_LENGTH) {
+            for (int index = Long.BYTES; index < last; index += Long.BYTES) {
+                hash = mix(hash) + word(bytes, offset + index);
+            }
         }
-        return mix(hash ^ (long) ByteSink.LONG.get(bytes, lastWord)) | Long.MIN_VALUE;
+        return mix(mix(hash) + word(bytes, offset + last)) | Long.MIN_VALUE;
+    }
+
+    private static long word(byte[] bytes, int offset)
+    {
+        return (long) ByteSink.LONG.get(bytes, offset);
     }
 
     private static long mix(long value)

@@ -166,7 +166,9 @@ final class BinaryEncoder
         int start = end + lengthBytes;
         if (length <= ByteSink.SLACK && offset + ByteSink.SLACK <= source.length) {
             // A copy of constant size compiles to a few moves, with no branch on the length
-            System.arraycopy(source, offset, target, start, ByteSink.SLACK);
+            for (int index = 0; index < ByteSink.SLACK; index += Long.BYTES) {
+                ByteSink.LONG.set(target, start + index, (long) ByteSink.LONG.get(source, offset + index));
+            }
         }
         else {
             System.arraycopy(source, offset, target, start, length);

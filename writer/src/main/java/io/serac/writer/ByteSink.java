@@ -20,7 +20,7 @@ final class ByteSink
     static final VarHandle BIG_ENDIAN_LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     /// Room kept past the end, so that loops may load and store whole words there.
-    static final int SLACK = 32;
+    static final int SLACK = 64;
 
     private static final int MAX_CAPACITY = Integer.MAX_VALUE - 1024;
     private static final byte[] EMPTY = {};

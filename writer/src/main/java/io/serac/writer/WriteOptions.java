@@ -39,6 +39,7 @@ public record WriteOptions(
         checkOption(pageRows > 0, "page row limit must be positive", pageRows);
         checkOption(rowGroupBytes > 0, "row group size must be positive", rowGroupBytes);
         checkOption(dictionaryBytes >= 0, "dictionary size must not be negative", dictionaryBytes);
+        compressionLevel.ifPresent(level -> checkOption(codec != CompressionCodec.GZIP || (level >= -1 && level <= 9), "gzip level must be between -1 and 9", level));
         pageBytes = Math.min(pageBytes, MAX_BUFFER_BYTES);
         dictionaryBytes = Math.min(dictionaryBytes, MAX_BUFFER_BYTES);
         bloomFilters = Map.copyOf(bloomFilters);

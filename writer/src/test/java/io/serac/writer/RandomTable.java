@@ -8,6 +8,8 @@ import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.RowBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.block.SqlMap;
+import io.trino.spi.block.SqlRow;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.BigintType;
 import io.trino.spi.type.BooleanType;
@@ -58,10 +60,12 @@ import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
 import static io.trino.spi.type.TimestampType.TIMESTAMP_NANOS;
 import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MICROS;
 import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_NANOS;
+import static io.trino.spi.type.TypeUtils.readNativeValue;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /// Makes random schemas, values and blocks. A value is null, a [Leaf], or a list: of a row's fields, an array's
 /// elements, or a map's key-value pairs.
@@ -172,6 +176,25 @@ final class RandomTable
                     Optional.of(valid),
                     IntStream.range(0, children.size()).mapToObj(i -> child.apply(children.get(i), project(values, i))).toArray(Block[]::new));
         };
+    }
+
+    static void assertBlock(WriteField field, Block actual, List<Object> values)
+    {
+        assertThat(contents(field.type(), actual)).as("%s", field.type()).isEqualTo(contents(field.type(), plainBlock(field, values)));
+    }
+
+    private static List<Object> contents(Type type, Block block)
+    {
+        return IntStream.range(0, block.getPositionCount()).mapToObj(position -> switch (readNativeValue(type, block, position)) {
+            case Block elements -> contents(type.getTypeParameters().getFirst(), elements);
+            case SqlMap map -> List.of(
+                    contents(type.getTypeParameters().getFirst(), map.getRawKeyBlock().getRegion(map.getRawOffset(), map.getSize())),
+                    contents(type.getTypeParameters().getLast(), map.getRawValueBlock().getRegion(map.getRawOffset(), map.getSize())));
+            case SqlRow row -> IntStream.range(0, row.getFieldCount())
+                    .mapToObj(i -> contents(type.getTypeParameters().get(i), row.getRawFieldBlock(i).getRegion(row.getRawIndex(), 1)))
+                    .toList();
+            case null, default -> readNativeValue(type, block, position);
+        }).toList();
     }
 
     static List<Object> project(List<?> lists, int index)

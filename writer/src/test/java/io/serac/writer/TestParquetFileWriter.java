@@ -16,6 +16,7 @@ import io.trino.spi.type.TypeOperators;
 import io.trino.spi.type.UuidType;
 import org.apache.parquet.column.EncodingStats;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -151,6 +152,7 @@ public class TestParquetFileWriter
         assertCode(() -> writer(List.of(primitive("at", 1, false, TIMESTAMP_MILLIS))), NOT_SUPPORTED, "column at of type timestamp(3)");
         assertCode(() -> writer(List.of(nestedArrays(125))), NOT_SUPPORTED, "Column deep is nested more than 125 levels deep");
         assertCode(() -> WriteOptions.builder().pageRows(0).build(), INVALID_TABLE_PROPERTY, "page row limit");
+        assertCode(() -> WriteOptions.builder().codec(CompressionCodec.GZIP).compressionLevel(10).build(), INVALID_TABLE_PROPERTY, "gzip level");
         assertCode(() -> WriteOptions.builder().bloomFilter(1, 1, 1024), INVALID_TABLE_PROPERTY, "false positive probability");
     }
 
@@ -299,6 +301,7 @@ public class TestParquetFileWriter
     {
         WrittenFile written = write(List.of(field), options, List.of(page(List.of(field), List.of(values))));
         ParquetJavaCheck.check(file, List.of(field), List.of(values), options, written);
+        TrinoCheck.check(file, List.of(field), List.of(values));
         return written;
     }
 

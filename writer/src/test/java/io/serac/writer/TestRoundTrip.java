@@ -90,6 +90,10 @@ public class TestRoundTrip
 
         ParquetJavaCheck.check(file, fields, columns, options, written);
         DuckDbCheck.check(duckDb, file, fields, columns);
+        // Trino 483 lacks this codec
+        if (options.codec() != CompressionCodec.LZ4_RAW) {
+            TrinoCheck.check(file, fields, columns);
+        }
     }
 
     /// Writes the whole page or some of its rows, and returns their positions.
