@@ -66,6 +66,7 @@ public final class RowReader
     }
 
     /// Says that rows which fail the filter are not needed, from the next page on. The reader drops those that are cheap to drop.
+    /// A later filter does not bring back rows that an earlier one ruled out.
     public void setAdvisoryFilter(Filter<Projection> filter)
     {
         advisoryFilter = filter;

@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 import static io.serac.reader.io.DataException.checkData;
 
@@ -172,7 +173,7 @@ public sealed interface BlockReader
                 int[] offsets = column.offsets(batch, field, field instanceof FileField.MapOf map ? map.key() : ((FileField.ListOf) field).element(), count);
                 Block[] entries = readAll(children, batch, offsets[count]);
                 if (type instanceof MapType mapType) {
-                    checkData(!entries[0].mayHaveNull() || !entries[0].hasNull(), "a map has a null key");
+                    checkData(!entries[0].mayHaveNull() || IntStream.range(0, offsets[count]).noneMatch(entries[0]::isNull), "a map has a null key");
                     return MapBlock.fromKeyValueBlock(valid.validity(), offsets, entries[0], entries[1], mapType);
                 }
                 return ArrayBlock.fromElementBlock(count, valid.validity(), offsets, entries[0]);

@@ -89,9 +89,11 @@ public final class LeafColumn
     public Dictionary dictionary()
     {
         if (dictionary == null) {
+            // The null count of a repeated column includes its empty lists
+            boolean hasNulls = metadata.nullCount() > 0 && field.levels().repetition() == 0;
             dictionary = field.physicalType() == PhysicalType.BOOLEAN
                     ? Dictionary.ofBooleans()
-                    : cursor.readDictionary((values, count) -> new Dictionary(PlainBlocks.read(field, List.of(new ValueRun(values, 0, Mask.all(count))), Mask.all(count)), metadata.nullCount() > 0));
+                    : cursor.readDictionary((values, count) -> new Dictionary(PlainBlocks.read(field, List.of(new ValueRun(values, 0, Mask.all(count))), Mask.all(count)), hasNulls));
         }
         return dictionary;
     }

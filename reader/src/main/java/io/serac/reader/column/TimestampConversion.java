@@ -92,12 +92,12 @@ public record TimestampConversion(Source source, boolean nanos, boolean zoned)
         int[] offsets = block.getRawOffsets();
         long[] nanosOfDay = new long[block.getPositionCount()];
         for (int index = 0; index < nanosOfDay.length; index++) {
-            nanosOfDay[index] = Bytes.getLong(bytes, offsets[index]);
+            nanosOfDay[index] = block.isNull(index) ? 0 : Bytes.getLong(bytes, offsets[index]);
         }
         long[] micros = splitNanos(nanosOfDay, nanosOfDay.length, picos);
         for (int index = 0; index < micros.length; index++) {
             // Spark lets its most distant timestamps overflow when it writes them, and the same overflow brings them back
-            micros[index] += (Bytes.getInt(bytes, offsets[index] + Long.BYTES) - JULIAN_DAY_OF_EPOCH) * MICROSECONDS_PER_DAY;
+            micros[index] += block.isNull(index) ? 0 : (Bytes.getInt(bytes, offsets[index] + Long.BYTES) - JULIAN_DAY_OF_EPOCH) * MICROSECONDS_PER_DAY;
         }
         return micros;
     }

@@ -1,5 +1,7 @@
 package io.serac.reader.io;
 
+import io.trino.spi.TrinoException;
+
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -52,7 +54,7 @@ final class Fetch
             throw input.readFailure(e);
         }
         catch (ExecutionException e) {
-            throw e.getCause() instanceof FileInput.ReadFailure failure ? failure : input.readFailure(requireNonNullElse(e.getCause(), e));
+            throw e.getCause() instanceof TrinoException failure ? failure : input.readFailure(requireNonNullElse(e.getCause(), e));
         }
     }
 

@@ -95,11 +95,11 @@ public final class FileInput
     /// Names the file and the part of it in a failure to make sense of its bytes.
     public TrinoException failure(String part, RuntimeException cause)
     {
-        if (cause instanceof ReadFailure named) {
+        if (cause instanceof TrinoException named && String.valueOf(named.getMessage()).contains(file.location().toString())) {
             return named;
         }
         ErrorCodeSupplier code = cause instanceof DataException fault ? fault.code() : ICEBERG_BAD_DATA;
-        return new ReadFailure(code, "Cannot read %s of Parquet file %s: %s".formatted(part, file.location(), requireNonNullElse(cause.getMessage(), cause)), cause);
+        return new TrinoException(code, "Cannot read %s of Parquet file %s: %s".formatted(part, file.location(), requireNonNullElse(cause.getMessage(), cause)), cause);
     }
 
     public TrinoException failure(FileField field, RuntimeException cause)
@@ -169,22 +169,12 @@ public final class FileInput
     {
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             if (cause instanceof FileNotFoundException || cause instanceof NoSuchFileException) {
-                return new ReadFailure(ICEBERG_MISSING_DATA, "Cannot find Parquet file %s: %s".formatted(file.location(), cause.getMessage()), failure);
+                return new TrinoException(ICEBERG_MISSING_DATA, "Cannot find Parquet file %s: %s".formatted(file.location(), cause.getMessage()), failure);
             }
             if (cause instanceof EOFException) {
-                return new ReadFailure(ICEBERG_BAD_DATA, "Parquet file %s is shorter than its recorded size of %s bytes".formatted(file.location(), size), failure);
+                return new TrinoException(ICEBERG_BAD_DATA, "Parquet file %s is shorter than its recorded size of %s bytes".formatted(file.location(), size), failure);
             }
         }
-        return new ReadFailure(ICEBERG_FILESYSTEM_ERROR, "Cannot read Parquet file %s: %s".formatted(file.location(), failure.getMessage()), failure);
-    }
-
-    /// A failure that already names its file.
-    static final class ReadFailure
-            extends TrinoException
-    {
-        ReadFailure(ErrorCodeSupplier code, String message, Throwable cause)
-        {
-            super(code, message, cause);
-        }
+        return new TrinoException(ICEBERG_FILESYSTEM_ERROR, "Cannot read Parquet file %s: %s".formatted(file.location(), failure.getMessage()), failure);
     }
 }

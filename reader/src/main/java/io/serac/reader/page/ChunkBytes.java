@@ -32,7 +32,6 @@ final class ChunkBytes
 
     private final ReadContext context;
     private final ChunkMetadata chunk;
-    private final ByteRange range;
     private final PlannedInput input;
 
     private byte[] buffer = NO_BUFFER;
@@ -43,9 +42,8 @@ final class ChunkBytes
     {
         this.context = context;
         this.chunk = chunk;
-        this.range = chunk.pages();
         this.input = new PlannedInput(context.input());
-        context.input().checkRange(range.start(), range.length());
+        context.input().checkRange(chunk.pages().start(), chunk.pages().length());
     }
 
     PlannedInput input()
@@ -82,7 +80,9 @@ final class ChunkBytes
     }
 
     /// Verifies and decompresses a page into a buffer from the pool. The levels of version 2 are put after the values.
-    byte[] readBody(long position, PageHeader header)
+    ///
+    /// @param limit how far it may read ahead
+    byte[] readBody(long position, PageHeader header, long limit)
     {
         int size = header.uncompressedSize();
         checkData(size <= TRUSTED_PAGE_BYTES || (size <= chunk.uncompressedSize() && size <= header.compressedSize() * MAX_COMPRESSION_RATIO), "a page claims more bytes than it can hold");
@@ -91,7 +91,7 @@ final class ChunkBytes
         CompressionCodec codec = header.isCompressed() ? chunk.codec() : CompressionCodec.UNCOMPRESSED;
 
         long start = position + header.size();
-        int offset = fill(start, start + header.compressedSize(), range.end());
+        int offset = fill(start, start + header.compressedSize(), Math.max(limit, start + header.compressedSize()));
         if (header.checksum().isPresent()) {
             CRC32 checksum = new CRC32();
             checksum.update(buffer, offset, header.compressedSize());

@@ -101,9 +101,15 @@ public final class ChunkCursor
     public PageHeader firstHeader()
     {
         if (firstHeader == null) {
-            firstHeader = bytes.readHeader(chunk.pages().start(), chunk.pages().end());
+            firstHeader = bytes.readHeader(chunk.pages().start(), firstPageLimit());
         }
         return firstHeader;
+    }
+
+    /// With an index, the pages after the dictionary may not be wanted, and are not read ahead.
+    private long firstPageLimit()
+    {
+        return index == null || index.location(0).start() == chunk.pages().start() ? chunk.pages().end() : index.location(0).start();
     }
 
     /// The entries last only for the call of the consumer, which also gets their number.
@@ -112,7 +118,7 @@ public final class ChunkCursor
         PageHeader header = firstHeader();
         checkData(header.isDictionary(), "a page refers to a dictionary, and there is none");
         checkData(header.encoding() == Encoding.PLAIN || header.encoding() == Encoding.PLAIN_DICTIONARY, "its dictionary has an invalid encoding");
-        byte[] body = bytes.readBody(chunk.pages().start(), header);
+        byte[] body = bytes.readBody(chunk.pages().start(), header, firstPageLimit());
         T dictionary = consumer.apply(PageValues.decode(field, Encoding.PLAIN, new ByteCursor(body, 0, header.uncompressedSize()), header.valueCount()), header.valueCount());
         context.options().buffers().release(body);
         return dictionary;
@@ -279,7 +285,7 @@ public final class ChunkCursor
             page.header = bytes.readHeader(page.location);
             checkData(page.header.isData() && page.header.valueCount() <= chunk.valueCount(), "its offset index does not point to its pages");
         }
-        DataPage data = new DataPage(field, page.header, bytes.readBody(page.location.start(), page.header));
+        DataPage data = new DataPage(field, page.header, bytes.readBody(page.location.start(), page.header, chunk.pages().end()));
         checkData(!data.continuesRow() || (index == null && page.firstRow > 0), "a page starts in the middle of a row");
         checkData(index == null || data.rowStarts().count() == page.endRow - page.firstRow, "a page does not hold the rows that its offset index says");
         context.countPageRead();
