@@ -60,5 +60,10 @@
             <artifactId>trino-parquet</artifactId>
             <scope>test</scope>
         </dependency>
+        <dependency>
+            <groupId>io.serac</groupId>
+            <artifactId>serac-reader</artifactId>
+            <scope>test</scope>
+        </dependency>
     </dependencies>
 </project>

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.common.io.CountingOutputStream;
 import io.serac.writer.ValueEncoder.EncodedValues;
 import io.serac.writer.WriteOptions.BloomFilterOptions;
+import io.trino.spi.TrinoException;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.type.BooleanType;
 import org.apache.parquet.format.ColumnMetaData;
@@ -21,10 +22,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
+import static io.serac.common.SeracErrorCode.ICEBERG_LIMIT_EXCEEDED;
+
 /// The pages of one leaf in one row group, held compressed until the row group is written.
 final class ChunkWriter
 {
     private static final int MAX_BOUND_LENGTH = 1024;
+    /// With its levels, such a page is still within what our reader accepts.
+    private static final int MAX_PAGE_BYTES = 250 << 20;
     /// An estimate of this object and its parts while their buffers are empty.
     private static final int EMPTY_BYTES = 800;
 
@@ -179,6 +184,9 @@ final class ChunkWriter
                 if (entries.isDefined(entry)) {
                     bytes += encoder.plainBytes(block, entries.values().slice(value++, 1));
                 }
+            }
+            if (pageBytes + bytes > MAX_PAGE_BYTES) {
+                throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "A row of column %s is too large for a Parquet page, which is limited to %s MB".formatted(layout.node().name(), MAX_PAGE_BYTES >> 20));
             }
             addLevels(entries, firstEntry, entry - firstEntry, rowCount);
             addValues(block, entries.values().slice(firstValue, value - firstValue), bytes);

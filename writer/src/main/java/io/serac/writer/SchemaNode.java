@@ -24,8 +24,8 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 /// @param repetitionLevel the number of arrays and maps above this field
 record SchemaNode(WriteField field, String name, List<String> path, int definitionLevel, int repetitionLevel, List<SchemaNode> children)
 {
-    /// Levels are held in bytes, and an array or map takes two.
-    private static final int MAX_DEPTH = 125;
+    /// In Parquet's groups, of which an array or map takes two. Our reader goes no deeper, and levels fit a byte.
+    private static final int MAX_DEPTH = 100;
     private static final String LIST = "list";
     private static final String KEY_VALUE = "key_value";
 
@@ -45,8 +45,8 @@ record SchemaNode(WriteField field, String name, List<String> path, int definiti
 
     private static SchemaNode create(WriteField field, String name, List<String> path, int parentDefinitionLevel, int repetitionLevel)
     {
-        if (path.size() - repetitionLevel > MAX_DEPTH) {
-            throw new TrinoException(NOT_SUPPORTED, "Column %s is nested more than %s levels deep".formatted(path.getFirst(), MAX_DEPTH));
+        if (path.size() > MAX_DEPTH) {
+            throw new TrinoException(NOT_SUPPORTED, "Column %s is nested more than %s levels deep, counting two for an array or map".formatted(path.getFirst(), MAX_DEPTH));
         }
         int definitionLevel = parentDefinitionLevel + (field.required() ? 0 : 1);
         int repeated = field.type() instanceof RowType ? 0 : 1;

@@ -30,8 +30,9 @@ public record WriteOptions(
         Map<String, String> metadata,
         String createdBy)
 {
-    /// Larger settings are lowered to this, which keeps every page within one array.
-    private static final int MAX_BUFFER_BYTES = 256 << 20;
+    /// Larger settings are lowered to these, so that only a huge row can make a page too large to read.
+    private static final int MAX_BUFFER_BYTES = 64 << 20;
+    private static final int MAX_PAGE_ROWS = 1 << 24;
 
     public WriteOptions
     {
@@ -41,6 +42,7 @@ public record WriteOptions(
         checkOption(dictionaryBytes >= 0, "dictionary size must not be negative", dictionaryBytes);
         compressionLevel.ifPresent(level -> checkOption(codec != CompressionCodec.GZIP || (level >= -1 && level <= 9), "gzip level must be between -1 and 9", level));
         pageBytes = Math.min(pageBytes, MAX_BUFFER_BYTES);
+        pageRows = Math.min(pageRows, MAX_PAGE_ROWS);
         dictionaryBytes = Math.min(dictionaryBytes, MAX_BUFFER_BYTES);
         bloomFilters = Map.copyOf(bloomFilters);
         metadata = ImmutableMap.copyOf(metadata);

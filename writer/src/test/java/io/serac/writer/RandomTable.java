@@ -1,6 +1,7 @@
 package io.serac.writer;
 
 import io.airlift.slice.Slices;
+import io.trino.spi.Page;
 import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.Bitmap;
 import io.trino.spi.block.Block;
@@ -178,9 +179,16 @@ final class RandomTable
         };
     }
 
-    static void assertBlock(WriteField field, Block actual, List<Object> values)
+    /// Checks that the page holds the columns' values from `firstRow` on, and returns the row after its last.
+    static int assertPage(List<WriteField> fields, Page page, List<List<Object>> columns, int firstRow)
     {
-        assertThat(contents(field.type(), actual)).as("%s", field.type()).isEqualTo(contents(field.type(), plainBlock(field, values)));
+        int endRow = firstRow + page.getPositionCount();
+        for (int column = 0; column < fields.size(); column++) {
+            Type type = fields.get(column).type();
+            Block expected = plainBlock(fields.get(column), columns.get(column).subList(firstRow, endRow));
+            assertThat(contents(type, page.getBlock(column))).as("%s", type).isEqualTo(contents(type, expected));
+        }
+        return endRow;
     }
 
     private static List<Object> contents(Type type, Block block)

@@ -1,11 +1,14 @@
 package io.serac.writer;
 
+import io.airlift.slice.Slices;
 import io.serac.writer.RandomTable.Leaf;
 import io.serac.writer.WrittenFile.ColumnMetrics;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
+import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.Block;
+import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.LongTimestamp;
@@ -33,12 +36,14 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
+import static io.serac.common.SeracErrorCode.ICEBERG_LIMIT_EXCEEDED;
 import static io.serac.writer.WriteField.fixed;
 import static io.serac.writer.WriteField.nested;
 import static io.serac.writer.WriteField.primitive;
@@ -150,7 +155,7 @@ public class TestParquetFileWriter
     public void testBadSchemasAndOptions()
     {
         assertCode(() -> writer(List.of(primitive("at", 1, false, TIMESTAMP_MILLIS))), NOT_SUPPORTED, "column at of type timestamp(3)");
-        assertCode(() -> writer(List.of(nestedArrays(125))), NOT_SUPPORTED, "Column deep is nested more than 125 levels deep");
+        assertCode(() -> writer(List.of(nestedArrays(50))), NOT_SUPPORTED, "Column deep is nested more than 100 levels deep");
         assertCode(() -> WriteOptions.builder().pageRows(0).build(), INVALID_TABLE_PROPERTY, "page row limit");
         assertCode(() -> WriteOptions.builder().codec(CompressionCodec.GZIP).compressionLevel(10).build(), INVALID_TABLE_PROPERTY, "gzip level");
         assertCode(() -> WriteOptions.builder().bloomFilter(1, 1, 1024), INVALID_TABLE_PROPERTY, "false positive probability");
@@ -161,10 +166,10 @@ public class TestParquetFileWriter
             throws Exception
     {
         Object value = Arrays.asList(number(1), null);
-        for (int depth = 1; depth < 124; depth++) {
+        for (int depth = 1; depth < 49; depth++) {
             value = List.of(value, List.of());
         }
-        roundTrip(nestedArrays(124), DEFAULTS, Arrays.asList(value, null));
+        roundTrip(nestedArrays(49), DEFAULTS, Arrays.asList(value, null));
     }
 
     @Test
@@ -235,6 +240,15 @@ public class TestParquetFileWriter
     }
 
     @Test
+    public void testRowTooLargeToRead()
+    {
+        WriteField field = nested("texts", 2, false, new ArrayType(VARCHAR), List.of(TEXT));
+        Block elements = RunLengthEncodedBlock.create(VARCHAR, Slices.allocate(1 << 20), 300);
+        Page page = new Page(ArrayBlock.fromElementBlock(1, Optional.empty(), new int[] {0, 300}, elements));
+        assertCode(() -> writer(List.of(field)).write(page), ICEBERG_LIMIT_EXCEEDED, "A row of column texts.element is too large");
+    }
+
+    @Test
     public void testWideTable()
             throws Exception
     {
@@ -302,6 +316,7 @@ public class TestParquetFileWriter
         WrittenFile written = write(List.of(field), options, List.of(page(List.of(field), List.of(values))));
         ParquetJavaCheck.check(file, List.of(field), List.of(values), options, written);
         TrinoCheck.check(file, List.of(field), List.of(values));
+        SeracCheck.check(file, List.of(field), List.of(values));
         return written;
     }
 

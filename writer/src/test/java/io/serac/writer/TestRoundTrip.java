@@ -24,7 +24,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
-/// Random schemas, values, block shapes and options, read back by independent readers.
+/// Random schemas, values, block shapes and options, read back by three independent readers and our own.
 public class TestRoundTrip
 {
     private static final List<CompressionCodec> CODECS = List.of(
@@ -90,6 +90,7 @@ public class TestRoundTrip
 
         ParquetJavaCheck.check(file, fields, columns, options, written);
         DuckDbCheck.check(duckDb, file, fields, columns);
+        SeracCheck.check(file, fields, columns);
         // Trino 483 lacks this codec
         if (options.codec() != CompressionCodec.LZ4_RAW) {
             TrinoCheck.check(file, fields, columns);

@@ -43,10 +43,7 @@ final class TrinoCheck
         try (ParquetReader reader = open(Files.readAllBytes(file), fields)) {
             int row = 0;
             for (SourcePage page = reader.nextPage(); page != null; page = reader.nextPage()) {
-                for (int column = 0; column < fields.size(); column++) {
-                    RandomTable.assertBlock(fields.get(column), page.getBlock(column), columns.get(column).subList(row, row + page.getPositionCount()));
-                }
-                row += page.getPositionCount();
+                row = RandomTable.assertPage(fields, page.getPage(), columns, row);
             }
             assertThat(row).isEqualTo(columns.getFirst().size());
         }
