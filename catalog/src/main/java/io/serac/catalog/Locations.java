@@ -1,0 +1,115 @@
+package io.serac.catalog;
+
+import com.google.common.base.Splitter;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/// Compares paths, which engines spell in many ways. A canonical spelling is for comparing only:
+/// an object store tells `a//b` from `a/b`, so files are opened through [Storage#resolve].
+public final class Locations
+{
+    static final String LOCAL = "file://";
+
+    private Locations() {}
+
+    /// One spelling for `/x`, `file:/x`, `file:///x` and `local:///x`, and one for `s3`, `s3a` and `s3n`,
+    /// without doubled or trailing slashes and without `.` and `..` segments.
+    public static String canonical(String location)
+    {
+        int pathStart = pathStart(location);
+        String path = normalize(location.substring(pathStart));
+        if (pathStart == 0) {
+            return location.startsWith("/") ? LOCAL + path : path;
+        }
+        int colon = location.indexOf(':');
+        String authority = pathStart > colon + 1 ? location.substring(colon + 3, pathStart) : "";
+        String scheme = location.substring(0, colon).toLowerCase(Locale.ROOT);
+        return switch (scheme) {
+            case "file", "local" -> LOCAL + (authority.equals("localhost") ? "" : authority) + path;
+            case "s3a", "s3n" -> "s3://" + authority + path;
+            case "abfss" -> "abfs://" + authority + path;
+            case "wasbs" -> "wasb://" + authority + path;
+            default -> scheme + "://" + authority + path;
+        };
+    }
+
+    public static boolean same(String first, String second)
+    {
+        return canonical(first).equals(canonical(second));
+    }
+
+    /// Whether `location` is `directory` or lies anywhere below it.
+    public static boolean isWithin(String location, String directory)
+    {
+        return hasPrefix(canonical(location), canonical(directory));
+    }
+
+    public static String child(String directory, String name)
+    {
+        return directory.endsWith("/") ? directory + name : directory + "/" + name;
+    }
+
+    public static String fileName(String location)
+    {
+        return location.substring(location.lastIndexOf('/') + 1);
+    }
+
+    static String parent(String location)
+    {
+        return location.substring(0, Math.max(0, location.lastIndexOf('/')));
+    }
+
+    static boolean hasPrefix(String location, String directory)
+    {
+        return location.startsWith(directory) && (location.length() == directory.length() || location.charAt(directory.length()) == '/');
+    }
+
+    /// Whether the location leaves it to the reader's default file system to say where it is, as `/x` and `hdfs:///x` do.
+    static boolean isUnqualified(String location)
+    {
+        return location.startsWith("/") || location.startsWith("hdfs:///");
+    }
+
+    static boolean isRelative(String location)
+    {
+        return !location.startsWith("/") && pathStart(location) == 0;
+    }
+
+    static String path(String location)
+    {
+        return location.substring(pathStart(location));
+    }
+
+    /// The length of the scheme and authority, which is zero for a bare or relative path.
+    static int pathStart(String location)
+    {
+        int slash = location.indexOf('/');
+        if (slash < 2 || location.charAt(slash - 1) != ':') {
+            return 0;
+        }
+        if (!location.startsWith("//", slash)) {
+            return slash;
+        }
+        int end = location.indexOf('/', slash + 2);
+        return end < 0 ? location.length() : end;
+    }
+
+    private static String normalize(String path)
+    {
+        if (!path.contains("//") && !path.contains("/.") && !path.startsWith(".") && !path.endsWith("/")) {
+            return path;
+        }
+        List<String> segments = new ArrayList<>();
+        for (String segment : Splitter.on('/').omitEmptyStrings().split(path)) {
+            if (segment.equals("..") && !segments.isEmpty() && !segments.getLast().equals("..")) {
+                segments.removeLast();
+            }
+            else if (!segment.equals(".")) {
+                segments.add(segment);
+            }
+        }
+        return (path.startsWith("/") && !segments.isEmpty() ? "/" : "") + String.join("/", segments);
+    }
+}

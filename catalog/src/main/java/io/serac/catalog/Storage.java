@@ -1,0 +1,102 @@
+package io.serac.catalog;
+
+import io.serac.catalog.TableStorage.Move;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.spi.TrinoException;
+import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+
+import java.util.HashMap;
+import java.util.Map;
+
+import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_METADATA;
+
+/// One user's access to one table's files. Safe for use by many threads.
+public final class Storage
+{
+    private final TrinoFileSystem fileSystem;
+    private final TableStorage table;
+    private final boolean localEnabled;
+
+    Storage(TrinoFileSystem fileSystem, TableStorage table, boolean localEnabled)
+    {
+        this.fileSystem = fileSystem;
+        this.table = table;
+        this.localEnabled = localEnabled;
+    }
+
+    /// Where the file that metadata calls `recordedPath` is now.
+    public Location resolve(String recordedPath)
+    {
+        String path = table.move().isPresent() ? follow(table.move().orElseThrow(), recordedPath) : recordedPath;
+        if (Locations.isRelative(path)) {
+            path = Locations.child(table.location(), path);
+        }
+        try {
+            return Location.of(qualify(path));
+        }
+        catch (IllegalArgumentException e) {
+            throw new TrinoException(ICEBERG_INVALID_METADATA, "Not a valid location: " + recordedPath, e);
+        }
+    }
+
+    /// Takes only locations that [#resolve] returned, or ones derived from them.
+    public TrinoFileSystem fileSystem()
+    {
+        return fileSystem;
+    }
+
+    /// Takes recorded paths. For a moved table it refuses to write or delete.
+    public FileIO fileIo()
+    {
+        return new StorageFileIo(this, table.move().isPresent());
+    }
+
+    public boolean isLocal()
+    {
+        return localEnabled && Locations.canonical(table.location()).startsWith(Locations.LOCAL);
+    }
+
+    /// Names a table's new data files. Unlike Iceberg's own factory, it loads no class that a table property names,
+    /// and obeys the two older names of `write.data.path`, which that factory refuses.
+    public static LocationProvider locationProvider(String tableLocation, Map<String, String> tableProperties)
+    {
+        Map<String, String> properties = new HashMap<>(tableProperties);
+        properties.remove(TableProperties.WRITE_LOCATION_PROVIDER_IMPL);
+        String objectPath = properties.remove("write.object-storage.path");
+        String folderPath = properties.remove("write.folder-storage.path");
+        boolean objectLayout = Boolean.parseBoolean(properties.get(TableProperties.OBJECT_STORE_ENABLED));
+        properties.computeIfAbsent(TableProperties.WRITE_DATA_LOCATION, _ -> objectLayout && objectPath != null ? objectPath : folderPath);
+        return LocationProviders.locationsFor(tableLocation, properties);
+    }
+
+    private static String follow(Move move, String recordedPath)
+    {
+        String from = move.from();
+        if (Locations.hasPrefix(recordedPath, from)) {
+            return move.to() + recordedPath.substring(from.length());
+        }
+        String path = Locations.canonical(recordedPath);
+        // Where either side does not name its file system, the paths alone decide
+        if (Locations.isUnqualified(from) || Locations.isUnqualified(recordedPath)) {
+            path = Locations.path(path);
+            from = Locations.path(from);
+        }
+        return Locations.hasPrefix(path, from) ? move.to() + path.substring(from.length()) : recordedPath;
+    }
+
+    private String qualify(String path)
+    {
+        if (path.startsWith("/")) {
+            if (table.location().startsWith("hdfs:")) {
+                return table.location().substring(0, Locations.pathStart(table.location())) + path;
+            }
+            return localEnabled ? Locations.canonical(path) : path;
+        }
+        // Trino's local file system takes neither of these spellings
+        return path.startsWith("file:////") || path.startsWith("file://localhost/") ? Locations.canonical(path) : path;
+    }
+}

@@ -1,0 +1,30 @@
+package io.serac.catalog.backend;
+
+import io.serac.catalog.ViewDefinition;
+import io.trino.spi.connector.ConnectorSession;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.view.ViewMetadata;
+
+import java.util.Optional;
+
+/// One catalog type.
+public interface CatalogBackend
+{
+    Directory directory();
+
+    /// Does no I/O. The table need not exist.
+    TableEntry table(ConnectorSession session, ObjectName name);
+
+    void registerTable(ConnectorSession session, ObjectName name, TableMetadata metadata);
+
+    default void unregisterTable(ConnectorSession session, ObjectName name)
+    {
+        directory().drop(session, name, ObjectKind.TABLE);
+    }
+
+    Optional<ViewMetadata> loadView(ConnectorSession session, ObjectName name);
+
+    void createView(ConnectorSession session, ObjectName name, ViewDefinition definition);
+
+    void commitView(ConnectorSession session, ObjectName name, ViewMetadata base, ViewMetadata updated);
+}

@@ -1,0 +1,8 @@
+/// Finds tables and commits to them.
+///
+/// - [CatalogModule] binds [SeracCatalog], which serves the coordinator, and [StorageFactory], which serves every node.
+/// - A [CatalogTable] is one version of a table. Its [TableStorage] travels in handles and opens as a [Storage],
+///   which turns the paths that metadata records into places that can be read. [Locations] compares paths.
+/// - [CatalogErrors] turns failures into coded errors.
+/// - `backend` holds what the catalog types share, and each other subpackage adapts one type.
+package io.serac.catalog;
