@@ -115,7 +115,7 @@ public abstract class CatalogContract
         assertThat(catalog.listTables(SESSION, Optional.of(schema))).isEmpty();
         assertThat(catalog.loadTable(SESSION, name)).isEmpty();
         assertThat(catalog.loadView(SESSION, name)).isEmpty();
-        assertFails(StandardErrorCode.SCHEMA_NOT_FOUND, () -> server.create(name));
+        assertFails(StandardErrorCode.NOT_FOUND, () -> server.create(name));
     }
 
     @Test
@@ -239,7 +239,7 @@ public abstract class CatalogContract
         otherServer.catalog().dropTable(SESSION, name);
         assertThat(catalog.loadTable(SESSION, name)).isEmpty();
         assertThat(old.storage().fileIo().newInputFile(dataFile).exists()).isTrue();
-        assertFails(StandardErrorCode.TABLE_NOT_FOUND, () -> catalog.dropTable(SESSION, name));
+        assertFails(StandardErrorCode.NOT_FOUND, () -> catalog.dropTable(SESSION, name));
         assertFails(StandardErrorCode.TABLE_NOT_FOUND, () -> append(old.table(), 1));
 
         append(otherServer.create(name, definitionAt(old.metadata().location(), Map.of())).table(), 2);
@@ -349,7 +349,7 @@ public abstract class CatalogContract
         assertThat(catalog.loadTable(SESSION, name)).isEmpty();
         assertFails(StandardErrorCode.ALREADY_EXISTS, () -> catalog.createView(SESSION, name, first, false));
         assertFails(StandardErrorCode.ALREADY_EXISTS, () -> server.create(name));
-        assertFails(StandardErrorCode.TABLE_NOT_FOUND, () -> catalog.dropTable(SESSION, name));
+        assertFails(StandardErrorCode.NOT_FOUND, () -> catalog.dropTable(SESSION, name));
         assertFails(StandardErrorCode.SCHEMA_NOT_EMPTY, () -> catalog.dropNamespace(SESSION, name.getSchemaName()));
 
         catalog.createView(SESSION, name, new ViewDefinition(SCHEMA, "SELECT id FROM b", Optional.empty(), Optional.empty(), Optional.empty(), Map.of()), true);
