@@ -25,6 +25,7 @@ import org.testng.annotations.Test;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -112,6 +113,22 @@ public class TestOtherWriters
             return new ByteBitPackingValuesWriter(maxLevel, Packer.BIG_ENDIAN);
         }
         return new RunLengthBitPackingHybridValuesWriter(Integer.bitCount(maxLevel), 64, 1024, HeapByteBufferAllocator.getInstance());
+    }
+
+    @Test
+    public void testBoundsWithoutColumnOrders()
+    {
+        MessageType schema = MessageTypeParser.parseMessageType("message test { required binary name (STRING); }");
+        byte[] written = FileWriting.write(schema, ParquetProperties.builder().withDictionaryEncoding(false).build(), CompressionCodecName.UNCOMPRESSED, List.of(List.of(new SimpleGroup(schema).append("name", "a"))));
+        Map.of("parquet-mr-trino version 483", 1, "unknown", 0).forEach((writer, skipped) -> {
+            try (ParquetFile file = Reading.open(FileWriting.editFooter(written, footer -> footer.setCreated_by(writer).unsetColumn_orders()), Reading.LOCAL)) {
+                ParquetFooter footer = file.readFooter();
+                Projection name = Reading.column(footer, 0, VARCHAR);
+                RowReader reader = file.read(footer, Reading.request(Filter.in(name, Domain.singleValue(VARCHAR, utf8Slice("b"))), name));
+                assertThat(Reading.values(reader, VARCHAR)).isEmpty();
+                assertThat(reader.counters().rowGroupsSkipped()).as(writer).isEqualTo((long) skipped);
+            }
+        });
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.serac.reader.FileField;
 import io.serac.reader.PhysicalType;
 import io.serac.reader.decode.IdValues;
 import io.serac.reader.decode.Mask;
+import io.serac.reader.io.DataException;
 import io.serac.reader.metadata.ChunkMetadata;
 import io.serac.reader.metadata.ColumnIndex;
 import io.serac.reader.metadata.OffsetIndex;
@@ -21,12 +22,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-import static java.lang.Math.addExact;
 import static java.util.Objects.requireNonNull;
 
 /// One column chunk in use. The filter and the output share it, with its pages and dictionary.
 public final class LeafColumn
 {
+    private static final int MAX_BATCH_ENTRIES = 1 << 26;
+
     private final RowGroupColumns group;
     private final FileField.Primitive field;
     private final ChunkMetadata metadata;
@@ -106,6 +108,11 @@ public final class LeafColumn
                 dictionary();
             }
             lastSegments = cursor().segments(batch.start(), batch.rows());
+            long entries = 0;
+            for (Segment segment : lastSegments) {
+                entries += segment.selected().count();
+            }
+            DataException.checkLimit(entries, MAX_BATCH_ENTRIES, "the number of list entries in neighbouring rows");
             lastBatch = batch;
         }
         return lastSegments;
@@ -171,7 +178,7 @@ public final class LeafColumn
                 for (long word = containerWords[index]; word != 0; word &= word - 1) {
                     offsets[position++] = entries + Long.bitCount(entryWord & ~word & (word - 1));
                 }
-                entries = addExact(entries, Long.bitCount(entryWord));
+                entries += Long.bitCount(entryWord);
             }
         }
         offsets[positionCount] = entries;

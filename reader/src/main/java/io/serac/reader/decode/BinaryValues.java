@@ -1,9 +1,6 @@
 package io.serac.reader.decode;
 
-import io.serac.reader.BufferPool;
 import io.trino.spi.block.VariableWidthBlock;
-import jdk.incubator.vector.ByteVector;
-import jdk.incubator.vector.VectorSpecies;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.airlift.slice.SizeOf.sizeOf;
@@ -13,8 +10,7 @@ import static io.serac.reader.io.DataException.checkData;
 public final class BinaryValues
         implements PageValues
 {
-    /// The widest that the padding allows.
-    public static final VectorSpecies<Byte> SPECIES = ByteVector.SPECIES_PREFERRED.length() > BufferPool.PADDING ? ByteVector.SPECIES_512 : ByteVector.SPECIES_PREFERRED;
+    private static final int SHORT_VALUE = 4 * Long.BYTES;
 
     private final byte[] bytes;
     private final int[] starts;
@@ -127,6 +123,7 @@ public final class BinaryValues
 
     private void locate(int count)
     {
+        locateEqualLengths(count);
         int position = starts[located];
         for (int index = located; index < count; index++) {
             int length = Bytes.getInt(bytes, position - Integer.BYTES);
@@ -137,10 +134,29 @@ public final class BinaryValues
         located = count;
     }
 
+    /// While lengths repeat, as those of keys and codes do, no load has to wait for the one before.
+    private void locateEqualLengths(int count)
+    {
+        int position = starts[located];
+        int length = Bytes.getInt(bytes, position - Integer.BYTES);
+        if (length < 0 || length > end - position) {
+            return;
+        }
+        int step = length + Integer.BYTES;
+        int limit = Math.min(count, located + (end - position + Integer.BYTES) / step);
+        int index = located;
+        while (index < limit && Bytes.getInt(bytes, position - Integer.BYTES) == length) {
+            position += step;
+            index++;
+            starts[index] = position;
+        }
+        located = index;
+    }
+
     /// The total length of some values.
     public int size(int first, Mask selected)
     {
-        int[] offsets = starts(first + selected.length());
+        int[] offsets = starts(first + selected.end());
         if (selected.isAll()) {
             return offsets[first + selected.length()] - offsets[first] - gap * selected.length();
         }
@@ -159,7 +175,7 @@ public final class BinaryValues
     public void read(int first, Mask selected, byte[] output, int[] outputOffsets, int outputCount)
     {
         int length = selected.length();
-        int[] offsets = starts(first + length);
+        int[] offsets = starts(first + selected.end());
         int position = outputOffsets[outputCount];
         if (selected.isAll() && gap == 0) {
             System.arraycopy(bytes, offsets[first], output, position, offsets[first + length] - offsets[first]);
@@ -183,11 +199,13 @@ public final class BinaryValues
         }
     }
 
-    /// A short value is one load and one store, whose excess the next value overwrites.
+    /// A short value takes a fixed number of loads and stores, whose excess the next value overwrites.
     private static void copy(byte[] source, int from, byte[] target, int to, int size)
     {
-        if (size <= SPECIES.length()) {
-            ByteVector.fromArray(SPECIES, source, from).intoArray(target, to);
+        if (size <= SHORT_VALUE) {
+            for (int offset = 0; offset < SHORT_VALUE; offset += Long.BYTES) {
+                Bytes.setLong(target, to + offset, Bytes.getLong(source, from + offset));
+            }
         }
         else {
             System.arraycopy(source, from, target, to, size);

@@ -100,8 +100,17 @@ public final class IdValues
 
     private static void keep(int[] values, Mask selected, int[] output, int outputOffset)
     {
-        long[] words = selected.words();
         int next = outputOffset;
+        if (selected.isDense()) {
+            for (int from = selected.next(0, true); from < selected.length(); ) {
+                int to = selected.next(from, false);
+                System.arraycopy(values, from, output, next, to - from);
+                next += to - from;
+                from = selected.next(to, true);
+            }
+            return;
+        }
+        long[] words = selected.words();
         for (int index = 0; index < Mask.wordCount(selected.length()); index++) {
             for (long word = words[index]; word != 0; word &= word - 1) {
                 output[next++] = values[index * Long.SIZE + Long.numberOfTrailingZeros(word)];

@@ -100,6 +100,29 @@ public final class Mask
         return count < length / 8;
     }
 
+    /// Whether so few bits are clear that it pays to copy whole runs.
+    public boolean isDense()
+    {
+        return length - count <= length / 16;
+    }
+
+    /// The position of the first set or clear bit from a position on, or the length if there is none.
+    public int next(int from, boolean set)
+    {
+        if (isAll()) {
+            return set ? from : length;
+        }
+        long[] bits = words();
+        long flip = set ? 0 : -1;
+        int index = from >>> 6;
+        long word = (bits[index] ^ flip) & -1L << from;
+        while (word == 0 && index < length >>> 6) {
+            index++;
+            word = bits[index] ^ flip;
+        }
+        return Math.min(index * Long.SIZE + Long.numberOfTrailingZeros(word), length);
+    }
+
     /// Not to be changed.
     public long[] words()
     {
@@ -153,6 +176,20 @@ public final class Mask
             ignored = 0;
         }
         return length;
+    }
+
+    /// The position after the last set bit.
+    public int end()
+    {
+        if (isAll() || isEmpty()) {
+            return count;
+        }
+        long[] bits = words();
+        int index = wordCount(length) - 1;
+        while (bits[index] == 0) {
+            index--;
+        }
+        return (index + 1) * Long.SIZE - Long.numberOfLeadingZeros(bits[index]);
     }
 
     /// The positions of the set bits.

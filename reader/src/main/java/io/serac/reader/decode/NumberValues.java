@@ -15,8 +15,8 @@ public record NumberValues(byte[] bytes, int offset, int width)
     public void read(int first, Mask selected, int[] output, int outputOffset)
     {
         int start = offset + first * Integer.BYTES;
-        if (selected.isAll()) {
-            MemorySegment.copy(MemorySegment.ofArray(bytes), INT, start, output, outputOffset, selected.length());
+        if (selected.isDense()) {
+            copyRuns(start, selected, INT, output, outputOffset);
             return;
         }
         long[] words = selected.words();
@@ -32,8 +32,8 @@ public record NumberValues(byte[] bytes, int offset, int width)
     public void read(int first, Mask selected, long[] output, int outputOffset)
     {
         int start = offset + first * Long.BYTES;
-        if (selected.isAll()) {
-            MemorySegment.copy(MemorySegment.ofArray(bytes), LONG, start, output, outputOffset, selected.length());
+        if (selected.isDense()) {
+            copyRuns(start, selected, LONG, output, outputOffset);
             return;
         }
         long[] words = selected.words();
@@ -43,6 +43,18 @@ public record NumberValues(byte[] bytes, int offset, int width)
             for (long word = words[index]; word != 0; word &= word - 1) {
                 output[next++] = Bytes.getLong(bytes, base + Long.numberOfTrailingZeros(word) * Long.BYTES);
             }
+        }
+    }
+
+    private void copyRuns(int start, Mask selected, ValueLayout layout, Object output, int outputOffset)
+    {
+        MemorySegment page = MemorySegment.ofArray(bytes);
+        int next = outputOffset;
+        for (int from = selected.next(0, true); from < selected.length(); ) {
+            int to = selected.next(from, false);
+            MemorySegment.copy(page, layout, start + (long) from * width, output, next, to - from);
+            next += to - from;
+            from = selected.next(to, true);
         }
     }
 

@@ -56,7 +56,7 @@ final class BytesRanges
     {
         int length = selected.length();
         byte[] bytes = values.bytes();
-        int[] starts = values.starts(first + length);
+        int[] starts = values.starts(first + selected.end());
         int gap = values.gap();
         long lowest = base == 1 ? Long.MIN_VALUE : heads[0];
         long span = ((base + heads.length) % 2 == 1 ? Long.MAX_VALUE : heads[heads.length - 1]) - lowest;

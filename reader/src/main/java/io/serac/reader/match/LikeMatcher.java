@@ -8,28 +8,38 @@ import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.VectorSpecies;
 import org.jspecify.annotations.Nullable;
 
+import java.util.List;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingInt;
 
 /// `LIKE` or `NOT LIKE`. A cheap necessary test picks candidates, and the pattern itself decides on those.
 ///
 /// @param prefix the values that start as the pattern does, if it starts with text
-/// @param needle the pattern's longest stretch of text
-record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, byte[] needle, boolean negated)
+/// @param needles the pattern's other stretches of text, longest first
+record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, List<byte[]> needles, boolean negated)
         implements BytesMatcher
 {
-    private static final VectorSpecies<Byte> SPECIES = BinaryValues.SPECIES;
+    // A vector must fit the padding of a page, and its mask a long
+    private static final VectorSpecies<Byte> SPECIES = ByteVector.SPECIES_PREFERRED.length() > Long.SIZE ? ByteVector.SPECIES_512 : ByteVector.SPECIES_PREFERRED;
+    private static final int MAX_NEEDLES = 3;
 
     static LikeMatcher of(LikePattern pattern)
     {
         BytesRanges prefix = pattern.segments().getFirst().isEmpty() ? null : new BytesRanges(pattern.prefixDomain().getValues().getRanges().getOrderedRanges());
-        byte[] needle = pattern.segments().stream().map(segment -> segment.getBytes(UTF_8)).max(comparingInt(bytes -> bytes.length)).orElseThrow();
-        return new LikeMatcher(pattern, prefix, needle, false);
+        List<byte[]> needles = pattern.segments().stream()
+                .skip(1)
+                .filter(segment -> !segment.isEmpty())
+                .map(segment -> segment.getBytes(UTF_8))
+                .sorted(comparingInt(bytes -> -bytes.length))
+                .limit(MAX_NEEDLES)
+                .toList();
+        return new LikeMatcher(pattern, prefix, needles, false);
     }
 
     LikeMatcher negate()
     {
-        return new LikeMatcher(pattern, prefix, needle, !negated);
+        return new LikeMatcher(pattern, prefix, needles, !negated);
     }
 
     @Override
@@ -37,8 +47,8 @@ record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, byte[] nee
     {
         Mask matches = prefix == null ? selected : prefix.match(values, first, selected);
         if (!pattern.onlyPrefix()) {
-            if (!matches.isSparse() && needle.length > 0) {
-                matches = matches.and(findNeedle(values, first, selected.length()));
+            for (int index = 0; index < needles.size() && matches.count() > selected.length() / 16; index++) {
+                matches = matches.and(findNeedle(needles.get(index), values, first, selected.length()));
             }
             matches = verify(values, first, matches);
         }
@@ -46,14 +56,14 @@ record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, byte[] nee
     }
 
     /// Searches the page as one text for the needle's first, middle and last bytes, and marks the values where they stand.
-    private Mask findNeedle(BinaryValues values, int first, int length)
+    private static Mask findNeedle(byte[] needle, BinaryValues values, int first, int length)
     {
         byte[] bytes = values.bytes();
         int[] starts = values.starts(first + length);
         long[] words = Mask.newWords(length);
         int lastStart = starts[first + length] - values.gap() - needle.length;
         int value = 0;
-        for (int position = findCandidate(bytes, starts[first], lastStart); position <= lastStart; position = findCandidate(bytes, starts[first + value], lastStart)) {
+        for (int position = findCandidate(needle, bytes, starts[first], lastStart); position <= lastStart; position = findCandidate(needle, bytes, starts[first + value], lastStart)) {
             while (starts[first + value + 1] <= position) {
                 value++;
             }
@@ -64,7 +74,7 @@ record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, byte[] nee
     }
 
     /// Returns a position past `lastStart` if there is no candidate.
-    private int findCandidate(byte[] bytes, int from, int lastStart)
+    private static int findCandidate(byte[] needle, byte[] bytes, int from, int lastStart)
     {
         int middle = needle.length / 2;
         int last = needle.length - 1;
@@ -85,7 +95,7 @@ record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, byte[] nee
 
     private Mask verify(BinaryValues values, int first, Mask candidates)
     {
-        int[] starts = values.starts(first + candidates.length());
+        int[] starts = values.starts(first + candidates.end());
         long[] words = Mask.newWords(candidates.length());
         for (int position : candidates.positions()) {
             int start = starts[first + position];

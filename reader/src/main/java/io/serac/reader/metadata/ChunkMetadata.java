@@ -10,8 +10,8 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 import static io.serac.reader.io.DataException.checkData;
 import static io.serac.reader.io.DataException.damaged;
@@ -44,12 +44,12 @@ public final class ChunkMetadata
     private int columnIndexLength;
 
     /// The row groups of a footer, and what the rest of it says of their statistics.
-    record Source(byte[] bytes, BitSet orderedColumns, boolean orderedDecimals) {}
+    record Source(byte[] bytes, IntPredicate orderedColumns, boolean orderedDecimals) {}
 
     ChunkMetadata(Source source, int offset, FileField.Primitive field)
     {
         this.field = field;
-        this.ordered = isSignedNumber(field) || (source.orderedColumns().get(field.column()) && switch (field.logicalType()) {
+        this.ordered = isSignedNumber(field) || (source.orderedColumns().test(field.column()) && switch (field.logicalType()) {
             case LogicalType.Decimal _ -> source.orderedDecimals();
             case LogicalType logical -> logical != LogicalType.Simple.OTHER && field.physicalType() != PhysicalType.INT96;
         });

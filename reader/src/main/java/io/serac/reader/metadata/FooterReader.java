@@ -28,7 +28,9 @@ public final class FooterReader
     private static final int LOCAL_TAIL_BYTES = 8 * 1024;
     private static final int REMOTE_TAIL_BYTES = 128 * 1024;
     // Before it became parquet-cpp-arrow, this writer compared the bytes of decimals as signed
-    private static final Slice OLD_CPP_WRITER = utf8Slice("parquet-cpp version");
+    private static final String OLD_CPP_WRITER = "parquet-cpp version";
+    // Its bounds follow each type's order, though its footers do not say so
+    private static final String TRINO_WRITER = "parquet-mr-trino";
 
     private FooterReader() {}
 
@@ -70,7 +72,7 @@ public final class FooterReader
         List<ScannedRowGroup> scanned = new ArrayList<>();
         byte[] chunks = new byte[0];
         BitSet orderedColumns = new BitSet();
-        boolean orderedDecimals = true;
+        String writer = "";
         for (int id = in.nextField(0); id != END; id = in.nextField(id)) {
             switch (id) {
                 case 2 -> schema = SchemaReader.read(in);
@@ -82,7 +84,7 @@ public final class FooterReader
                     }
                     chunks = in.bytesFrom(start).getBytes();
                 }
-                case 6 -> orderedDecimals = in.readBinary().indexOf(OLD_CPP_WRITER) != 0;
+                case 6 -> writer = in.readBinary().toStringUtf8();
                 case 7 -> readColumnOrders(in, orderedColumns);
                 case 8 -> throw unsupported("encryption");
                 default -> in.skip();
@@ -94,7 +96,7 @@ public final class FooterReader
 
         // The footer's own row count is wrong in some writers' files
         long rowCount = 0;
-        ChunkMetadata.Source source = new ChunkMetadata.Source(chunks, orderedColumns, orderedDecimals);
+        ChunkMetadata.Source source = new ChunkMetadata.Source(chunks, writer.startsWith(TRINO_WRITER) ? _ -> true : orderedColumns::get, !writer.startsWith(OLD_CPP_WRITER));
         List<RowGroupMetadata> rowGroups = new ArrayList<>(scanned.size());
         long retainedBytes = 256 + sizeOf(chunks);
         for (ScannedRowGroup rowGroup : scanned) {
