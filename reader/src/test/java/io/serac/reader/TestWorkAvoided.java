@@ -20,9 +20,12 @@ import org.testng.annotations.Test;
 
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -132,6 +135,27 @@ public class TestWorkAvoided
         assertThat(countRequests(FileWriting.enlarge(FILE), Filter.all())).isEqualTo(5);
         // The footer, the indexes, the filtered column, and the others
         assertThat(countRequests(FileWriting.enlarge(FILE), equal(id, 12_345L))).isEqualTo(4);
+    }
+
+    @Test
+    public void testChunksThatSpanRequests()
+    {
+        MessageType schema = MessageTypeParser.parseMessageType("message test { required int64 id; required binary text (STRING); }");
+        LongFunction<String> text = row -> Long.toString(row).repeat(300);
+        List<Group> rows = LongStream.range(0, 20_000).mapToObj(row -> new SimpleGroup(schema).append("id", row).append("text", text.apply(row))).toList();
+        byte[] indexed = FileWriting.write(schema, ParquetProperties.builder().withPageRowCountLimit(500).build(), CompressionCodecName.UNCOMPRESSED, List.of(rows));
+        for (byte[] bytes : List.of(indexed, FileWriting.withoutPageIndexes(indexed))) {
+            for (int step : new int[] {1, 6000}) {
+                long[] wanted = LongStream.iterate(7, row -> row < rows.size(), row -> row + step).toArray();
+                try (ParquetFile file = Reading.open(bytes, Reading.REMOTE)) {
+                    ParquetFooter large = file.readFooter();
+                    RowReader reader = file.read(large, new ReadRequest(List.of(Reading.column(large, 1, VARCHAR)), Filter.all(), 0, Long.MAX_VALUE, RowSelection.only(wanted)));
+                    assertThat(Reading.values(reader, VARCHAR)).isEqualTo(Arrays.stream(wanted).mapToObj(row -> utf8Slice(text.apply(row))).toList());
+                    // No byte is fetched twice, and an index spares most of them
+                    assertThat(reader.bytesRead()).isLessThan(bytes == indexed && step > 1 ? bytes.length / 5 : bytes.length + 128 * 1024);
+                }
+            }
+        }
     }
 
     private int countRequests(byte[] bytes, Filter<Projection> filter)
