@@ -1,0 +1,94 @@
+package io.serac.planner;
+
+import com.google.common.base.Suppliers;
+import io.serac.common.filter.Filter;
+import io.serac.planner.manifest.ManifestRef;
+import io.serac.planner.manifest.SnapshotFiles;
+import io.serac.planner.prune.FileFilter;
+import io.serac.planner.schema.Column;
+import org.apache.iceberg.io.FileIO;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/// A snapshot and a filter. Each method walks the manifests anew and holds only a few at a time, so a table may be larger than the cache.
+public final class Scan
+{
+    private final ScanPlanner planner;
+    private final SnapshotFiles snapshot;
+    private final FileIO io;
+    private final Filter<Column> filter;
+    private final Supplier<DeleteIndex> deletes = Suppliers.memoize(this::loadDeletes);
+
+    Scan(ScanPlanner planner, SnapshotFiles snapshot, FileIO io, Filter<Column> filter)
+    {
+        this.planner = planner;
+        this.snapshot = snapshot;
+        this.io = io;
+        this.filter = filter;
+    }
+
+    public SnapshotFiles snapshot()
+    {
+        return snapshot;
+    }
+
+    public Filter<Column> filter()
+    {
+        return filter;
+    }
+
+    /// All of the snapshot's manifests, whatever the filter.
+    public List<ManifestRef> manifests()
+    {
+        return planner.cache().manifests(snapshot, io);
+    }
+
+    /// The data files that may have matching rows, a manifest at a time.
+    ///
+    /// @param columns those whose metrics the caller will look at, besides the filter's
+    public MatchIterator dataFiles(Collection<Column> columns)
+    {
+        return matches(false, FileFilter.forDataFiles(filter, snapshot), FileFilter.withMetrics(Stream.concat(columns.stream(), filterColumns())));
+    }
+
+    /// The delete files in partitions that may have matching rows.
+    public MatchIterator deleteFiles(Collection<Column> columns)
+    {
+        return matches(true, FileFilter.forDeleteFiles(filter, snapshot), FileFilter.withMetrics(columns.stream()));
+    }
+
+    public DeleteIndex deletes()
+    {
+        return deletes.get();
+    }
+
+    /// Decodes the given manifests in order, with their deleted entries too.
+    public ManifestIterator load(List<ManifestRef> manifests, Set<Column> columns)
+    {
+        return new ManifestIterator(planner, snapshot, io, manifests.iterator(), columns);
+    }
+
+    private MatchIterator matches(boolean deleteManifests, FileFilter fileFilter, Set<Column> columns)
+    {
+        List<ManifestRef> candidates = manifests().stream()
+                .filter(manifest -> manifest.deletes() == deleteManifests && manifest.files().live() != 0)
+                .toList();
+        return new MatchIterator(candidates, fileFilter, kept -> new ManifestIterator(planner, snapshot, io, kept, columns));
+    }
+
+    private DeleteIndex loadDeletes()
+    {
+        try (MatchIterator matches = deleteFiles(Stream.concat(Stream.of(DeleteIndex.DELETED_PATH), filterColumns()).toList())) {
+            return new DeleteIndex(snapshot, matches);
+        }
+    }
+
+    private Stream<Column> filterColumns()
+    {
+        return filter.leaves().map(Filter.Leaf::column);
+    }
+}

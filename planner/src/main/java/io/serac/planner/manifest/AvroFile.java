@@ -1,0 +1,83 @@
+package io.serac.planner.manifest;
+
+import com.google.common.base.Throwables;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.NotFoundException;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.SeekableByteArrayInput;
+import org.apache.avro.io.DatumReader;
+import org.apache.iceberg.io.FileIO;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+
+import static io.serac.common.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
+import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_METADATA;
+import static io.serac.common.SeracErrorCode.ICEBERG_LIMIT_EXCEEDED;
+import static io.serac.common.SeracErrorCode.ICEBERG_MISSING_METADATA;
+import static java.lang.Math.toIntExact;
+import static java.util.Objects.requireNonNullElse;
+import static org.apache.avro.file.DataFileConstants.SYNC_SIZE;
+
+/// Reads a whole Avro metadata file, and turns any damage into an error that names it.
+final class AvroFile
+{
+    private static final int MAX_BYTES = 1 << 30;
+
+    private AvroFile() {}
+
+    interface Parser<R, T>
+    {
+        T parse(DataFileReader<R> records)
+                throws IOException;
+    }
+
+    static <R, T> T read(String kind, String path, FileIO io, DatumReader<R> recordReader, Parser<R, T> parser)
+    {
+        byte[] bytes = fetch(kind, path, io);
+        try (DataFileReader<R> records = new DataFileReader<>(new SeekableByteArrayInput(bytes), recordReader)) {
+            // Avro takes a file that ends inside a block for one that ends before it
+            int headerEnd = toIntExact(records.previousSync());
+            if (!Arrays.equals(bytes, headerEnd - SYNC_SIZE, headerEnd, bytes, bytes.length - SYNC_SIZE, bytes.length)) {
+                throw new IOException("it is cut short");
+            }
+            return parser.parse(records);
+        }
+        catch (IOException | RuntimeException e) {
+            throw new TrinoException(ICEBERG_INVALID_METADATA, "%s %s is damaged: %s".formatted(kind, path, reason(e)), e);
+        }
+    }
+
+    /// Iceberg's id for the field, or -1. Names differ between writers and versions.
+    static int fieldId(Schema.Field field)
+    {
+        return field.getObjectProp("field-id") instanceof Number id ? id.intValue() : -1;
+    }
+
+    private static byte[] fetch(String kind, String path, FileIO io)
+    {
+        try (InputStream stream = io.newInputFile(path).newStream()) {
+            byte[] bytes = stream.readNBytes(MAX_BYTES);
+            if (bytes.length == MAX_BYTES) {
+                throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "%s %s is larger than the limit of 1 GB".formatted(kind, path));
+            }
+            return bytes;
+        }
+        catch (NotFoundException | FileNotFoundException e) {
+            throw new TrinoException(ICEBERG_MISSING_METADATA, "%s %s does not exist".formatted(kind, path), e);
+        }
+        catch (IOException | UncheckedIOException e) {
+            throw new TrinoException(ICEBERG_FILESYSTEM_ERROR, "%s %s cannot be read: %s".formatted(kind, path, reason(e)), e);
+        }
+    }
+
+    private static String reason(Exception failure)
+    {
+        Throwable cause = Throwables.getRootCause(failure);
+        return requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    }
+}

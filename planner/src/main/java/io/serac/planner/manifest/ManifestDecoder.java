@@ -1,0 +1,339 @@
+package io.serac.planner.manifest;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import io.airlift.slice.Slice;
+import io.serac.planner.manifest.ColumnMetrics.Count;
+import io.serac.planner.schema.Column;
+import io.serac.planner.schema.Layout;
+import io.serac.planner.schema.Partition;
+import io.trino.spi.block.ArrayBlockBuilder;
+import io.trino.spi.block.Block;
+import io.trino.spi.type.ArrayType;
+import io.trino.spi.type.UuidType;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.Decoder;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import static com.google.common.base.Preconditions.checkState;
+import static io.airlift.slice.Slices.wrappedBuffer;
+import static io.serac.planner.manifest.Longs.ABSENT;
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+
+/// Decodes a manifest's Avro records straight into columns, skipping the metrics that nobody asked for.
+final class ManifestDecoder
+        implements DatumReader<ManifestDecoder>
+{
+    static final ArrayType NUMBER_LIST = new ArrayType(BIGINT);
+
+    private interface Step
+    {
+        void read(Decoder in)
+                throws IOException;
+    }
+
+    private final ManifestRef ref;
+    private final Layout layout;
+
+    private final List<Longs.Builder> numbers = Stream.generate(Longs.Builder::new).limit(EntryField.values().length).toList();
+    private final SparseBlockBuilder paths = new SparseBlockBuilder(VARCHAR);
+    private final Longs.Builder formats = new Longs.Builder();
+    private final Map<List<@Nullable Object>, Integer> partitions = new LinkedHashMap<>();
+    private final Longs.Builder partitionIndexes = new Longs.Builder();
+    private final SparseBlockBuilder splitOffsets = new SparseBlockBuilder(NUMBER_LIST);
+    private final SparseBlockBuilder equalityIds = new SparseBlockBuilder(NUMBER_LIST);
+    private final SparseBlockBuilder referencedPaths = new SparseBlockBuilder(VARCHAR);
+    private final SparseBlockBuilder keyMetadata = new SparseBlockBuilder(VARBINARY);
+    private final Map<Column, ColumnMetrics.Builder> metrics = new HashMap<>();
+    // A field id has several builders when scans of different schema versions see it with different types
+    private final Map<Integer, List<ColumnMetrics.Builder>> metricsById = new HashMap<>();
+
+    private final @Nullable Object[] tuple;
+    private ByteBuffer scratch = ByteBuffer.allocate(256);
+    private Slice formatName = Slices.EMPTY_SLICE;
+    private int format;
+    private Step entryStep = _ -> {};
+    private int entry;
+    private long nextRowId;
+
+    private ManifestDecoder(ManifestRef ref, Layout layout, Set<Column> columns)
+    {
+        this.ref = ref;
+        this.layout = layout;
+        tuple = new Object[layout.fields().size()];
+        nextRowId = ref.inherited().firstRowId();
+        for (Column column : columns) {
+            ColumnMetrics.Builder builder = new ColumnMetrics.Builder(column);
+            metrics.put(column, builder);
+            metricsById.computeIfAbsent(column.id(), _ -> new ArrayList<>()).add(builder);
+        }
+    }
+
+    static Manifest read(ManifestRef ref, Layout layout, Set<Column> columns, FileIO io)
+    {
+        ManifestDecoder decoder = new ManifestDecoder(ref, layout, columns);
+        return AvroFile.read("Manifest", ref.path(), io, decoder, records -> {
+            while (records.hasNext()) {
+                records.next(decoder);
+            }
+            return decoder.build();
+        });
+    }
+
+    @Override
+    public void setSchema(Schema schema)
+    {
+        entryStep = fields(schema, this::field);
+    }
+
+    @Override
+    public ManifestDecoder read(ManifestDecoder reuse, Decoder in)
+            throws IOException
+    {
+        Arrays.fill(tuple, null);
+        entryStep.read(in);
+        partitionIndexes.set(entry, partitions.computeIfAbsent(Arrays.asList(tuple.clone()), _ -> partitions.size()));
+        checkState(number(EntryField.RECORD_COUNT) != ABSENT && number(EntryField.FILE_SIZE) >= 0 && formats.get(entry) != ABSENT, "an entry lacks a required field");
+        inherit();
+        entry++;
+        return this;
+    }
+
+    private void inherit()
+    {
+        ManifestRef.Inherited inherited = ref.inherited();
+        fillIn(EntryField.CONTENT, FileContent.DATA.id());
+        fillIn(EntryField.SNAPSHOT_ID, inherited.snapshotId());
+        long status = number(EntryField.STATUS);
+        long content = number(EntryField.CONTENT);
+        checkState(status >= EntryField.EXISTING && status <= EntryField.DELETED, "an entry has unknown status %s", status);
+        checkState(ref.deletes() ? content == 1 || content == 2 : content == 0, "an entry has unexpected content %s", content);
+        if (inherited.sequenceNumber() == 0 || status == EntryField.ADDED) {
+            fillIn(EntryField.DATA_SEQUENCE_NUMBER, inherited.sequenceNumber());
+            fillIn(EntryField.FILE_SEQUENCE_NUMBER, inherited.sequenceNumber());
+        }
+        if (status == EntryField.DELETED) {
+            return;
+        }
+        checkState(number(EntryField.DATA_SEQUENCE_NUMBER) != ABSENT, "an existing entry has no sequence number");
+        if (nextRowId != ABSENT && number(EntryField.FIRST_ROW_ID) == ABSENT) {
+            fillIn(EntryField.FIRST_ROW_ID, nextRowId);
+            nextRowId += number(EntryField.RECORD_COUNT);
+        }
+    }
+
+    private long number(EntryField field)
+    {
+        return numbers.get(field.ordinal()).get(entry);
+    }
+
+    private void fillIn(EntryField field, long value)
+    {
+        if (number(field) == ABSENT) {
+            numbers.get(field.ordinal()).set(entry, value);
+        }
+    }
+
+    private Manifest build()
+    {
+        int size = entry;
+        List<Longs> columns = numbers.stream().map(column -> column.build(size)).toList();
+        int[] live = IntStream.range(0, size).filter(index -> columns.get(EntryField.STATUS.ordinal()).get(index) != EntryField.DELETED).toArray();
+        checkState(live.length >= ref.files().live(), "it has %s live entries where the manifest list counts %s", live.length, ref.files().live());
+        Block pathBlock = paths.build(size);
+        checkState(size == 0 || !pathBlock.hasNull(), "an entry has no path");
+        Longs recordCounts = columns.get(EntryField.RECORD_COUNT.ordinal());
+        return new Manifest(
+                ref,
+                size,
+                live,
+                columns,
+                pathBlock,
+                formats.build(size),
+                partitions.keySet().stream().map(values -> new Partition(ref.specId(), values)).toList(),
+                partitionIndexes.build(size),
+                new Manifest.Extras(splitOffsets.build(size), equalityIds.build(size), referencedPaths.build(size), keyMetadata.build(size)),
+                ImmutableMap.copyOf(Maps.transformValues(metrics, builder -> builder.build(size, live, recordCounts))));
+    }
+
+    private Step field(Schema.Field field, Schema schema)
+    {
+        int id = AvroFile.fieldId(field);
+        return switch (id) {
+            case 2 -> fields(schema, this::field);
+            case 100 -> in -> paths.set(entry, bytes(in));
+            case 101 -> this::readFormat;
+            case 102 -> fields(schema, (partitionField, type) -> partitionField(schema, partitionField, type));
+            case 108 -> counts(schema, Count.BYTES);
+            case 109 -> counts(schema, Count.VALUES);
+            case 110 -> counts(schema, Count.NULLS);
+            case 137 -> counts(schema, Count.NANS);
+            case 125 -> bounds(schema, false);
+            case 128 -> bounds(schema, true);
+            case 131 -> in -> keyMetadata.set(entry, bytes(in));
+            case 132 -> numberList(schema, splitOffsets);
+            case 135 -> numberList(schema, equalityIds);
+            case 143 -> in -> referencedPaths.set(entry, bytes(in));
+            default -> EntryField.withId(id)
+                    .map(known -> numbers.get(known.ordinal()))
+                    .<Step>map(column -> in -> column.set(entry, in.readLong()))
+                    .orElse(in -> GenericDatumReader.skip(schema, in));
+        };
+    }
+
+    private void readFormat(Decoder in)
+            throws IOException
+    {
+        Slice name = bytes(in);
+        if (!name.equals(formatName) || name.length() == 0) {
+            format = FileFormat.fromString(name.toStringUtf8()).ordinal();
+            formatName = name.copy();
+        }
+        formats.set(entry, format);
+    }
+
+    private Step partitionField(Schema partition, Schema.Field field, Schema schema)
+    {
+        // Version 1 writers numbered partition fields anew in each spec, so the position is the surer guide
+        int position = partition.getFields().size() == tuple.length
+                ? field.pos()
+                : Iterables.indexOf(layout.fields(), candidate -> candidate.id() == AvroFile.fieldId(field));
+        if (position < 0) {
+            return in -> GenericDatumReader.skip(schema, in);
+        }
+        boolean decimal = "decimal".equals(schema.getProp("logicalType"));
+        boolean uuid = "uuid".equals(schema.getProp("logicalType"));
+        return in -> {
+            Object value = switch (schema.getType()) {
+                case BOOLEAN -> in.readBoolean();
+                case INT, LONG -> in.readLong();
+                case FLOAT -> (double) in.readFloat();
+                case DOUBLE -> in.readDouble();
+                case STRING -> uuid ? UuidType.javaUuidToTrinoUuid(UUID.fromString(in.readString())) : bytes(in).copy();
+                case BYTES -> bytes(in).copy();
+                case FIXED -> {
+                    byte[] fixed = new byte[schema.getFixedSize()];
+                    in.readFixed(fixed);
+                    yield wrappedBuffer(fixed);
+                }
+                default -> throw new IOException("partition field %s has type %s".formatted(field.name(), schema.getType()));
+            };
+            tuple[position] = decimal ? new BigInteger(((Slice) value).getBytes()) : value;
+        };
+    }
+
+    private Step counts(Schema schema, Count count)
+    {
+        return metricsMap(schema, in -> {
+            List<ColumnMetrics.Builder> builders = metricsById.get(in.readInt());
+            long value = in.readLong();
+            if (builders != null) {
+                for (ColumnMetrics.Builder builder : builders) {
+                    builder.setCount(count, entry, value);
+                }
+            }
+        });
+    }
+
+    private Step bounds(Schema schema, boolean upper)
+    {
+        return metricsMap(schema, in -> {
+            List<ColumnMetrics.Builder> builders = metricsById.get(in.readInt());
+            if (builders == null) {
+                in.skipBytes();
+                return;
+            }
+            Slice bound = bytes(in);
+            for (ColumnMetrics.Builder builder : builders) {
+                builder.setBound(upper, entry, bound);
+            }
+        });
+    }
+
+    /// Metrics are optional, so a map in any shape but the specified list of pairs is passed over.
+    private static Step metricsMap(Schema schema, Step pair)
+    {
+        boolean plainPairs = schema.getType() == Schema.Type.ARRAY
+                && schema.getElementType().getType() == Schema.Type.RECORD
+                && schema.getElementType().getFields().stream().map(field -> field.schema().isUnion() ? "" : field.name()).toList().equals(List.of("key", "value"));
+        return plainPairs ? elements(pair) : in -> GenericDatumReader.skip(schema, in);
+    }
+
+    private Step numberList(Schema schema, SparseBlockBuilder lists)
+    {
+        List<Long> values = new ArrayList<>();
+        Step elements = elements(optional(schema.getElementType(), _ -> in -> values.add(in.readLong())));
+        return in -> {
+            values.clear();
+            elements.read(in);
+            ((ArrayBlockBuilder) lists.at(entry)).buildEntry(builder -> values.forEach(value -> BIGINT.writeLong(builder, value)));
+        };
+    }
+
+    /// Valid until the next call.
+    private Slice bytes(Decoder in)
+            throws IOException
+    {
+        scratch = in.readBytes(scratch);
+        return wrappedBuffer(scratch.array(), 0, scratch.limit());
+    }
+
+    private static Step elements(Step element)
+    {
+        return in -> {
+            for (long count = in.readArrayStart(); count > 0; count = in.arrayNext()) {
+                for (long index = 0; index < count; index++) {
+                    element.read(in);
+                }
+            }
+        };
+    }
+
+    private static Step fields(Schema struct, BiFunction<Schema.Field, Schema, Step> fieldStep)
+    {
+        Step[] steps = struct.getFields().stream()
+                .map(field -> optional(field.schema(), schema -> fieldStep.apply(field, schema)))
+                .toArray(Step[]::new);
+        return in -> {
+            for (Step step : steps) {
+                step.read(in);
+            }
+        };
+    }
+
+    private static Step optional(Schema schema, Function<Schema, Step> present)
+    {
+        if (schema.getType() == Schema.Type.NULL) {
+            return _ -> {};
+        }
+        if (!schema.isUnion()) {
+            return present.apply(schema);
+        }
+        Step[] branches = schema.getTypes().stream().map(branch -> optional(branch, present)).toArray(Step[]::new);
+        return in -> branches[in.readIndex()].read(in);
+    }
+}

@@ -1,0 +1,108 @@
+package io.serac.planner.manifest;
+
+import io.airlift.slice.Slice;
+import io.serac.planner.manifest.ManifestRef.Counts;
+import io.serac.planner.manifest.ManifestRef.FieldSummary;
+import io.serac.planner.manifest.ManifestRef.Inherited;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.ByteBuffers;
+import org.jspecify.annotations.Nullable;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+import static io.airlift.slice.Slices.wrappedBuffer;
+import static io.serac.planner.manifest.Longs.ABSENT;
+import static java.lang.Math.toIntExact;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/// Reads the manifests that a snapshot names.
+final class ManifestListDecoder
+{
+    private static final int FIRST_FIELD_ID = 500;
+
+    // The position of each field in its record, by field id; all of a manifest list's ids are close together
+    private final int[] positions = new int[64];
+
+    private ManifestListDecoder(Schema schema)
+    {
+        Arrays.fill(positions, -1);
+        index(schema);
+    }
+
+    static List<ManifestRef> read(String path, FileIO io)
+    {
+        return AvroFile.read("Manifest list", path, io, new GenericDatumReader<GenericRecord>(), records -> {
+            ManifestListDecoder decoder = new ManifestListDecoder(records.getSchema());
+            return Streams.stream(records.iterator()).map(decoder::manifest).toList();
+        });
+    }
+
+    /// A manifest that its snapshot names directly. Only its header tells its spec.
+    static ManifestRef inline(String path, long snapshotId, FileIO io)
+    {
+        int specId = AvroFile.read("Manifest", path, io, new GenericDatumReader<GenericRecord>(), records ->
+                Integer.parseInt(requireNonNullElse(records.getMetaString("partition-spec-id"), "0")));
+        Counts unknown = new Counts(ABSENT, ABSENT, ABSENT);
+        return new ManifestRef(path, io.newInputFile(path).getLength(), specId, false, new Inherited(snapshotId, 0, ABSENT), unknown, unknown, List.of());
+    }
+
+    private void index(Schema schema)
+    {
+        switch (schema.getType()) {
+            case UNION -> schema.getTypes().forEach(this::index);
+            case ARRAY -> index(schema.getElementType());
+            case RECORD -> schema.getFields().forEach(field -> {
+                int slot = AvroFile.fieldId(field) - FIRST_FIELD_ID;
+                if (slot >= 0 && slot < positions.length) {
+                    positions[slot] = field.pos();
+                }
+                index(field.schema());
+            });
+            default -> {}
+        }
+    }
+
+    private ManifestRef manifest(GenericRecord entry)
+    {
+        List<FieldSummary> summaries = get(entry, 507) instanceof List<?> fields
+                ? fields.stream().map(field -> summary((GenericRecord) field)).toList()
+                : List.of();
+        return new ManifestRef(
+                requireNonNull(get(entry, 500), "an entry has no path").toString(),
+                number(entry, 501),
+                toIntExact(number(entry, 502)),
+                number(entry, 517) == ManifestContent.DELETES.id(),
+                new Inherited(number(entry, 503), Math.max(0, number(entry, 515)), number(entry, 520)),
+                new Counts(number(entry, 504), number(entry, 505), number(entry, 506)),
+                new Counts(number(entry, 512), number(entry, 513), number(entry, 514)),
+                summaries);
+    }
+
+    private FieldSummary summary(GenericRecord field)
+    {
+        return new FieldSummary(!Boolean.FALSE.equals(get(field, 509)), (Boolean) get(field, 518), bytes(field, 510), bytes(field, 511));
+    }
+
+    private long number(GenericRecord entry, int id)
+    {
+        return get(entry, id) instanceof Number number ? number.longValue() : ABSENT;
+    }
+
+    private @Nullable Slice bytes(GenericRecord entry, int id)
+    {
+        return get(entry, id) instanceof ByteBuffer buffer ? wrappedBuffer(ByteBuffers.toByteArray(buffer)) : null;
+    }
+
+    private @Nullable Object get(GenericRecord entry, int id)
+    {
+        int position = positions[id - FIRST_FIELD_ID];
+        return position < 0 ? null : entry.get(position);
+    }
+}

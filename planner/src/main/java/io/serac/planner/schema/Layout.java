@@ -1,0 +1,90 @@
+package io.serac.planner.schema;
+
+import io.airlift.slice.Slice;
+import io.trino.spi.type.Type;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.transforms.UnknownTransform;
+import org.jspecify.annotations.Nullable;
+
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+/// A partition spec with its source types resolved. Unlike Iceberg's own, it outlives its source columns and travels to workers.
+public record Layout(int specId, List<Field> fields)
+{
+    /// @param transform as Iceberg spells it, such as `bucket[16]`
+    /// @param sourceType empty if no schema of the table has the source column any more
+    public record Field(int id, String name, int sourceId, String transform, Optional<Type> sourceType)
+    {
+        public boolean identity()
+        {
+            return transform.equals("identity");
+        }
+
+        public boolean alwaysNull()
+        {
+            return transform.equals("void");
+        }
+
+        /// Empty if the source type or the transform is unknown.
+        public Optional<Type> resultType()
+        {
+            Transform<?, ?> parsed = Transforms.fromString(transform);
+            return sourceType.flatMap(IcebergTypes::primitiveToIceberg)
+                    .filter(source -> !(parsed instanceof UnknownTransform) && parsed.canTransform(source))
+                    .flatMap(source -> IcebergTypes.primitiveToTrino(parsed.getResultType(source)));
+        }
+
+        @SuppressWarnings("unchecked")
+        private String display(@Nullable Object stored)
+        {
+            Optional<Type> type = resultType();
+            if (stored == null || type.isEmpty()) {
+                return String.valueOf(stored instanceof Slice text ? text.toStringUtf8() : stored);
+            }
+            Object value = Values.toIceberg(type.get(), Values.fromIceberg(type.get(), stored));
+            return ((Transform<?, Object>) Transforms.fromString(transform)).toHumanString(IcebergTypes.primitiveToIceberg(type.get()).orElseThrow(), value);
+        }
+    }
+
+    /// Source types come from `schema` if it has the column, and otherwise from the newest schema that does.
+    public static Layout of(PartitionSpec spec, Schema schema, TableMetadata metadata)
+    {
+        return new Layout(spec.specId(), spec.fields().stream()
+                .map(field -> new Field(field.fieldId(), field.name(), field.sourceId(), field.transform().toString(), sourceType(field.sourceId(), schema, metadata)))
+                .toList());
+    }
+
+    public boolean unpartitioned()
+    {
+        return fields.stream().allMatch(Field::alwaysNull);
+    }
+
+    /// The partition as Iceberg spells it in paths: `a=1/b=2`.
+    public String display(Partition partition)
+    {
+        return IntStream.range(0, fields.size())
+                .mapToObj(index -> URLEncoder.encode(fields.get(index).name(), UTF_8) + "=" + URLEncoder.encode(fields.get(index).display(partition.values().get(index)), UTF_8))
+                .collect(joining("/"));
+    }
+
+    private static Optional<Type> sourceType(int sourceId, Schema schema, TableMetadata metadata)
+    {
+        return Stream.concat(Stream.of(schema, metadata.schema()), metadata.schemas().reversed().stream())
+                .map(candidate -> candidate.findType(sourceId))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .flatMap(IcebergTypes::primitiveToTrino);
+    }
+}
