@@ -1,5 +1,6 @@
 package io.serac.planner;
 
+import com.google.common.collect.AbstractIterator;
 import io.airlift.concurrent.MoreFutures;
 import io.serac.planner.manifest.Manifest;
 import io.serac.planner.manifest.ManifestRef;
@@ -41,6 +42,9 @@ public final class ManifestIterator
     @Override
     protected @Nullable Manifest computeNext()
     {
+        if (closed) {
+            throw new CancellationException("The scan was closed");
+        }
         while (window.size() < planner.lookahead() && refs.hasNext()) {
             window.add(start(refs.next()));
         }
@@ -60,12 +64,7 @@ public final class ManifestIterator
         if (cached != null) {
             return () -> cached;
         }
-        FutureTask<Manifest> task = new FutureTask<>(() -> {
-            if (closed) {
-                throw new CancellationException("The scan was closed");
-            }
-            return planner.cache().load(snapshot, ref, columns, io);
-        });
+        FutureTask<Manifest> task = new FutureTask<>(() -> planner.cache().load(snapshot, ref, columns, io));
         if (!window.isEmpty()) {
             planner.executor().execute(task);
         }

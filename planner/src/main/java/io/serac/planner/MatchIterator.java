@@ -1,5 +1,6 @@
 package io.serac.planner;
 
+import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterators;
 import io.serac.planner.manifest.Manifest;
@@ -13,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+
+import static java.util.Objects.requireNonNull;
 
 /// Yields the files that a filter keeps, a manifest at a time, and counts what it skips.
 public final class MatchIterator
@@ -54,7 +57,7 @@ public final class MatchIterator
     protected @Nullable ManifestMatch computeNext()
     {
         while (manifests.hasNext()) {
-            Manifest manifest = manifests.next();
+            Manifest manifest = requireNonNull(manifests.next());
             ManifestMatch match = narrowing == null ? filter.match(manifest) : narrowing.narrow(filter.match(manifest));
             countsBySpec.merge(manifest.ref().specId(), new Counts(1, 0, match.size(), manifest.liveEntries().length - match.size()), Counts::plus);
             if (match.size() > 0) {

@@ -1,5 +1,6 @@
 package io.serac.planner.manifest;
 
+import com.google.common.collect.Comparators;
 import io.serac.planner.schema.Values;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;

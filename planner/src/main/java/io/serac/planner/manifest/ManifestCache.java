@@ -5,6 +5,8 @@ import io.serac.common.BoundedCache;
 import io.serac.planner.schema.Column;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
+import org.weakref.jmx.Flatten;
+import org.weakref.jmx.Managed;
 
 import java.util.List;
 import java.util.Set;
@@ -25,7 +27,9 @@ public final class ManifestCache
                 : ((List<?>) value).stream().mapToLong(ref -> ((ManifestRef) ref).retainedBytes()).sum());
     }
 
-    public BoundedCache<?, ?> entries()
+    @Managed
+    @Flatten
+    public BoundedCache<?, ?> getEntries()
     {
         return cache;
     }

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.serac.planner.manifest.ColumnMetrics.Count;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.Layout;

@@ -1,5 +1,6 @@
 package io.serac.planner.manifest;
 
+import com.google.common.collect.Streams;
 import io.airlift.slice.Slice;
 import io.serac.planner.manifest.ManifestRef.Counts;
 import io.serac.planner.manifest.ManifestRef.FieldSummary;

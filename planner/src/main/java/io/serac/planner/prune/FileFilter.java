@@ -193,7 +193,7 @@ public final class FileFilter
         return requireNonNull(tests.get(leaf));
     }
 
-    private static boolean hasMetrics(Column column)
+    public static boolean hasMetrics(Column column)
     {
         return column.hidden().isEmpty() && IcebergTypes.isPrimitive(column.type());
     }

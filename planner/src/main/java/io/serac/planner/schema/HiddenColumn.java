@@ -49,6 +49,11 @@ public enum HiddenColumn
         return List.of(PARTITION, PATH, ROW_ID, LAST_UPDATED_SEQUENCE_NUMBER, FILE_MODIFIED_TIME);
     }
 
+    public boolean sameForWholeFile()
+    {
+        return this == PATH || this == PARTITION || this == FILE_MODIFIED_TIME;
+    }
+
     public Column column()
     {
         return column;

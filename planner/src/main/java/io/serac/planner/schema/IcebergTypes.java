@@ -12,6 +12,7 @@ import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeManager;
 import io.trino.spi.type.UuidType;
+import org.apache.iceberg.types.Types;
 
 import java.util.Optional;
 

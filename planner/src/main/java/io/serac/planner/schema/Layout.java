@@ -1,6 +1,7 @@
 package io.serac.planner.schema;
 
 import io.airlift.slice.Slice;
+import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.Type;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -69,6 +70,18 @@ public record Layout(int specId, List<Field> fields)
     public boolean unpartitioned()
     {
         return fields.stream().allMatch(Field::alwaysNull);
+    }
+
+    /// The value that a column has in all rows of the partition, if the column is an identity source.
+    public Optional<NullableValue> identityValue(Partition partition, int columnId, Type type)
+    {
+        for (int position = 0; position < fields.size(); position++) {
+            if (fields.get(position).sourceId() == columnId && fields.get(position).identity()) {
+                Object stored = partition.values().get(position);
+                return Optional.of(new NullableValue(type, stored == null ? null : Values.fromIceberg(type, stored)));
+            }
+        }
+        return Optional.empty();
     }
 
     /// The partition as Iceberg spells it in paths: `a=1/b=2`.

@@ -1,5 +1,6 @@
 package io.serac.planner.split;
 
+import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import io.serac.planner.DeleteIndex;
 import io.serac.planner.Scan;
@@ -9,6 +10,7 @@ import io.serac.planner.prune.ManifestMatch;
 import io.serac.planner.prune.Residual;
 import io.serac.planner.schema.Partition;
 import io.trino.spi.block.Block;
+import org.jspecify.annotations.Nullable;
 
 import java.util.Iterator;
 import java.util.List;
@@ -60,8 +62,27 @@ public record ScanFile(StoredFile file, Partition partition, Lineage lineage, lo
                 .iterator()));
     }
 
-    /// The rows that a scan is sure to get from the whole file.
-    public long certainRows()
+    /// Ends once the files so far are sure to give this many rows.
+    public static Iterator<ScanFile> untilCertain(Iterator<ScanFile> files, long rows)
+    {
+        return new AbstractIterator<>()
+        {
+            private long certain;
+
+            @Override
+            protected @Nullable ScanFile computeNext()
+            {
+                if (certain >= rows || !files.hasNext()) {
+                    return endOfData();
+                }
+                ScanFile file = files.next();
+                certain += file.certainRows();
+                return file;
+            }
+        };
+    }
+
+    private long certainRows()
     {
         return residual == Residual.NOTHING && !deletes.any() ? Math.max(0, file.recordCount()) : 0;
     }

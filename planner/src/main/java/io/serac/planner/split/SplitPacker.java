@@ -1,5 +1,6 @@
 package io.serac.planner.split;
 
+import com.google.common.collect.AbstractIterator;
 import com.google.common.primitives.Ints;
 import org.jspecify.annotations.Nullable;
 

@@ -42,7 +42,7 @@ public record AggregatePlan(List<Block> partials, List<ScanFile> counted, List<S
 
         try (MatchIterator matches = scan.dataFiles(aggregates.stream().flatMap(aggregate -> aggregate.column().stream()).toList())) {
             while (matches.hasNext()) {
-                ManifestMatch match = matches.next();
+                ManifestMatch match = requireNonNull(matches.next());
                 for (int index = 0; index < match.size(); index++) {
                     ManifestEntry file = match.entry(index);
                     boolean whole = match.residual(index) == Residual.NOTHING && file.recordCount() > 0 && !scan.deletes().hasDeletes(file);

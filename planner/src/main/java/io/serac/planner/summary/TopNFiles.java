@@ -1,5 +1,6 @@
 package io.serac.planner.summary;
 
+import com.google.common.collect.AbstractIterator;
 import io.serac.planner.Scan;
 import io.serac.planner.manifest.Bounds;
 import io.serac.planner.manifest.ManifestEntry;

@@ -1,0 +1,39 @@
+package io.serac.plugin;
+
+import com.google.inject.Binder;
+import io.airlift.configuration.AbstractConfigurationAwareModule;
+import io.serac.catalog.CatalogModule;
+import io.serac.plugin.connector.Extensions;
+import io.serac.plugin.connector.PageSourceRouter;
+import io.serac.plugin.connector.SecurityModule;
+import io.serac.plugin.connector.SplitRouter;
+import io.serac.plugin.connector.TransactionState;
+import io.serac.plugin.connector.Transactions;
+import io.serac.plugin.ddl.DdlModule;
+import io.serac.plugin.scan.ScanModule;
+import io.serac.plugin.table.TableModule;
+
+import static com.google.inject.Scopes.SINGLETON;
+
+/// The connector's features.
+public class SeracModule
+        extends AbstractConfigurationAwareModule
+{
+    @Override
+    protected void setup(Binder binder)
+    {
+        binder.bind(SeracConnector.class).in(SINGLETON);
+        binder.bind(SeracMetadata.class);
+        binder.bind(TransactionState.class);
+        binder.bind(Transactions.class).in(SINGLETON);
+        binder.bind(SplitRouter.class).in(SINGLETON);
+        binder.bind(PageSourceRouter.class).in(SINGLETON);
+        install(new Extensions());
+
+        install(new CatalogModule());
+        install(new SecurityModule());
+        install(new TableModule());
+        install(new ScanModule());
+        install(new DdlModule());
+    }
+}

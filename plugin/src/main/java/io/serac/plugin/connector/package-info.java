@@ -1,0 +1,2 @@
+/// What all features build on: transactions, the extension points of the connector, and access control.
+package io.serac.plugin.connector;

@@ -1,0 +1,33 @@
+package io.serac.plugin.scan;
+
+import com.google.inject.Inject;
+import io.serac.common.filter.Filter;
+import io.serac.planner.Scan;
+import io.serac.planner.ScanPlanner;
+import io.serac.planner.schema.Column;
+import io.serac.plugin.connector.TransactionState;
+import io.serac.plugin.table.SeracTableHandle;
+import io.serac.plugin.table.TableVersion;
+import io.trino.spi.connector.ConnectorSession;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/// Starts planner scans for table handles.
+public record Scans(ScanPlanner planner)
+{
+    @Inject
+    public Scans {}
+
+    /// A query's statistics, pushdown and splits share one scan, and so one index of delete files.
+    private record Started(Map<Key, Scan> scans) {}
+
+    private record Key(TableVersion version, Filter<Column> filter) {}
+
+    public Scan of(ConnectorSession session, TransactionState transaction, SeracTableHandle handle)
+    {
+        return transaction.attachment(Started.class, () -> new Started(new ConcurrentHashMap<>())).scans().computeIfAbsent(
+                new Key(handle.version(), handle.filter()),
+                _ -> planner.scan(handle.version().files(), transaction.table(session, handle.version().name()).storage().fileIo(), handle.filter()));
+    }
+}
