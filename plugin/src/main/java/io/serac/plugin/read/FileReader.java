@@ -1,0 +1,99 @@
+package io.serac.plugin.read;
+
+import io.serac.catalog.Storage;
+import io.serac.planner.schema.Column;
+import io.serac.planner.split.StoredFile;
+import io.serac.plugin.scan.ScanSession;
+import io.serac.plugin.table.TableVersion;
+import io.serac.reader.ParquetFile;
+import io.serac.reader.ReadOptions;
+import io.trino.filesystem.TrinoInputFile;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SourcePage;
+import org.apache.iceberg.FileFormat;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+import static io.serac.common.SeracErrorCode.ICEBERG_BAD_DATA;
+import static io.serac.common.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
+import static io.serac.common.SeracErrorCode.ICEBERG_MISSING_DATA;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+
+/// Opens a table's data and delete files, each in its own format. Safe for use by many threads.
+public final class FileReader
+{
+    private final Storage storage;
+    private final String tableIdentity;
+    private final TableSchema schema;
+    private final ReadCaches caches;
+    private final ReadOptions options;
+    private final boolean trustFileSizes;
+    private final FieldMatcher fields;
+
+    FileReader(ConnectorSession session, Storage storage, TableVersion version, TableReaders shared)
+    {
+        this.storage = storage;
+        tableIdentity = version.files().tableIdentity();
+        schema = new TableSchema(version, shared.typeManager());
+        caches = shared.caches();
+        options = new ReadOptions(
+                storage.isLocal() ? Optional.empty() : Optional.of(shared.executor()),
+                caches.buffers(),
+                ScanSession.useParquetStatistics(session),
+                ScanSession.useParquetBloomFilter(session));
+        trustFileSizes = ScanSession.useFileSizeFromMetadata(session);
+        fields = new FieldMatcher(schema);
+    }
+
+    public TableSchema schema()
+    {
+        return schema;
+    }
+
+    public OpenFile open(StoredFile file)
+    {
+        if (file.format() != FileFormat.PARQUET) {
+            throw new TrinoException(NOT_SUPPORTED, "File %s is in the %s format, which is not supported".formatted(file.path(), file.format()));
+        }
+        long size = trustFileSizes ? file.size() : ask(file, TrinoInputFile::length);
+        ParquetFile parquet = new ParquetFile(storage.fileSystem().newInputFile(storage.resolve(file.path()), size), size, options);
+        return new OpenParquetFile(parquet, () -> caches.footer(new ReadCaches.FileKey(tableIdentity, file.path(), size), parquet::readFooter), file.path(), fields);
+    }
+
+    /// Passes every page of a delete file to the consumer.
+    void readDeletes(StoredFile file, List<Column> columns, Consumer<SourcePage> consumer)
+    {
+        try (OpenFile open = open(file)) {
+            for (Column column : columns) {
+                if (!open.has(column)) {
+                    throw new TrinoException(ICEBERG_BAD_DATA, "Delete file %s lacks column '%s'".formatted(file.path(), column.name()));
+                }
+            }
+            open.read(FileRequest.whole(columns)).drain(consumer);
+        }
+    }
+
+    interface Question<T>
+    {
+        T ask(TrinoInputFile file)
+                throws IOException;
+    }
+
+    <T> T ask(StoredFile file, Question<T> question)
+    {
+        try {
+            return question.ask(storage.fileSystem().newInputFile(storage.resolve(file.path())));
+        }
+        catch (FileNotFoundException e) {
+            throw new TrinoException(ICEBERG_MISSING_DATA, "File %s does not exist".formatted(file.path()), e);
+        }
+        catch (IOException e) {
+            throw new TrinoException(ICEBERG_FILESYSTEM_ERROR, "File %s cannot be read: %s".formatted(file.path(), e.getMessage()), e);
+        }
+    }
+}

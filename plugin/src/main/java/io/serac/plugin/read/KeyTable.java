@@ -1,0 +1,19 @@
+package io.serac.plugin.read;
+
+import io.trino.spi.Page;
+
+/// Maps keys to the age that each was first added with. Null equals null. After [#seal()], any number of threads may read.
+sealed interface KeyTable
+        permits IntegerKeyTable, RowKeyTable
+{
+    int ABSENT = Integer.MAX_VALUE;
+
+    void addAbsent(Page keys, int age);
+
+    default void seal() {}
+
+    /// A new array with each row's age, or [#ABSENT].
+    int[] ages(Page keys);
+
+    long retainedBytes();
+}

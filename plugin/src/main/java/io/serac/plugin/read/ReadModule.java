@@ -1,0 +1,24 @@
+package io.serac.plugin.read;
+
+import com.google.inject.Binder;
+import com.google.inject.Module;
+import io.serac.plugin.connector.Extensions;
+import io.serac.plugin.scan.AggregateHandle;
+import io.serac.plugin.scan.ScanSplit;
+
+import static com.google.inject.Scopes.SINGLETON;
+import static org.weakref.jmx.guice.ExportBinder.newExporter;
+
+public class ReadModule
+        implements Module
+{
+    @Override
+    public void configure(Binder binder)
+    {
+        binder.bind(TableReaders.class).in(SINGLETON);
+        binder.bind(ReadCaches.class).in(SINGLETON);
+        newExporter(binder).export(ReadCaches.class).withGeneratedName();
+        Extensions.bindPageSources(binder, ScanSplit.class, ScanPageSources.class);
+        Extensions.bindPageSources(binder, AggregateHandle.Split.class, ScanPageSources.class);
+    }
+}

@@ -1,0 +1,127 @@
+package io.serac.plugin.read;
+
+import io.serac.common.filter.Filter;
+import io.serac.planner.Scan;
+import io.serac.planner.prune.Residual;
+import io.serac.planner.schema.Column;
+import io.serac.planner.schema.HiddenColumn;
+import io.serac.planner.schema.Layout;
+import io.serac.planner.split.ScanFile;
+import io.serac.reader.RowSelection;
+import io.trino.filesystem.TrinoInputFile;
+import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.NullableValue;
+import io.trino.spi.type.DateTimeEncoding;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
+
+/// Reads the live rows of a scan's data files. All the splits that a task has of the scan share one, and with it the deletes.
+public final class TableReader
+{
+    private final FileReader files;
+    private final Scan scan;
+    private final PositionDeletes positionDeletes;
+    private final EqualityDeletes equalityDeletes;
+    private final Map<Long, Filter<Column>> residuals = new ConcurrentHashMap<>();
+
+    TableReader(FileReader files, Scan scan, TableReaders shared)
+    {
+        this.files = files;
+        this.scan = scan;
+        positionDeletes = new PositionDeletes(files, scan, shared.caches());
+        equalityDeletes = new EqualityDeletes(files, scan, shared.caches(), shared.hashes());
+    }
+
+    public FileReader files()
+    {
+        return files;
+    }
+
+    public PositionDeletes positionDeletes()
+    {
+        return positionDeletes;
+    }
+
+    /// What the scan's splits hold together.
+    public long retainedBytes()
+    {
+        return equalityDeletes.retainedBytes();
+    }
+
+    public Rows read(ScanFile file, List<Column> columns)
+    {
+        return read(files.open(file.file()), file, columns);
+    }
+
+    /// Takes over a file that was opened ahead of time.
+    Rows read(OpenFile open, ScanFile file, List<Column> columns)
+    {
+        try {
+            Filter<Column> filter = residuals.computeIfAbsent(file.residual(), residual -> Residual.apply(residual, scan.filter()));
+            return read(open, file, new FileRequest(columns, filter, file.part(), positionDeletes.liveRows(file), constants(file)), equalityDeletes.applyingTo(file));
+        }
+        catch (RuntimeException e) {
+            open.close();
+            throw e;
+        }
+    }
+
+    /// Reads the rows at these positions, whether or not they are live or match the filter.
+    public Rows readPositions(ScanFile file, List<Column> columns, long[] sortedPositions)
+    {
+        OpenFile open = files.open(file.file());
+        try {
+            return read(open, file, new FileRequest(columns, Filter.all(), ScanFile.Part.WHOLE, RowSelection.only(sortedPositions), constants(file)), List.of());
+        }
+        catch (RuntimeException e) {
+            open.close();
+            throw e;
+        }
+    }
+
+    private static Rows read(OpenFile open, ScanFile file, FileRequest request, List<DeletedKeys> deletedKeys)
+    {
+        if (deletedKeys.isEmpty() && request.columns().stream().noneMatch(RowLineage::covers)) {
+            return open.read(request);
+        }
+        List<Column> stored = new ArrayList<>();
+        ToIntFunction<Column> channels = column -> {
+            if (!stored.contains(column)) {
+                stored.add(column);
+            }
+            return stored.indexOf(column);
+        };
+        List<DerivedRows.Output> outputs = new ArrayList<>();
+        for (Column column : request.columns()) {
+            int channel = channels.applyAsInt(column);
+            outputs.add(RowLineage.covers(column) ? RowLineage.output(column, file.lineage(), channels) : page -> page.getBlock(channel));
+        }
+        Consumer<SourcePage> thinning = _ -> {};
+        for (DeletedKeys keys : deletedKeys) {
+            int[] keyChannels = keys.columns().stream().mapToInt(channels).toArray();
+            thinning = thinning.andThen(page -> keys.removeDeleted(page, keyChannels, file.lineage().dataSequenceNumber()));
+        }
+        return new DerivedRows(open.read(new FileRequest(stored, request.filter(), request.part(), request.rows(), request.constants())), thinning, outputs);
+    }
+
+    private FileRequest.Constants constants(ScanFile file)
+    {
+        Layout layout = scan.snapshot().layout(file.partition().specId());
+        return (fieldId, type) -> HiddenColumn.withId(fieldId)
+                .filter(HiddenColumn::sameForWholeFile)
+                .map(hidden -> NullableValue.of(type, switch (hidden) {
+                    case PATH -> utf8Slice(file.file().path());
+                    case PARTITION -> utf8Slice(layout.display(file.partition()));
+                    default -> DateTimeEncoding.packDateTimeWithZone(files.ask(file.file(), TrinoInputFile::lastModified).toEpochMilli(), UTC_KEY);
+                }))
+                .or(() -> layout.identityValue(file.partition(), fieldId, type));
+    }
+}
