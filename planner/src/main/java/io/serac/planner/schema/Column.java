@@ -49,6 +49,12 @@ public record Column(int id, List<Integer> parents, String name, Type type)
         return new Column(childId, path(), name + "." + childName, childType);
     }
 
+    /// The same field, read as a type that its own can be promoted to.
+    public Column promoted(Type wider)
+    {
+        return new Column(id, parents, name, wider);
+    }
+
     /// The field ids from the top-level column down to this one.
     public List<Integer> path()
     {

@@ -5,6 +5,7 @@ import com.google.inject.Module;
 import io.serac.plugin.connector.Extensions;
 import io.serac.plugin.scan.AggregateHandle;
 import io.serac.plugin.scan.ScanSplit;
+import io.serac.reader.Kernels;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static org.weakref.jmx.guice.ExportBinder.newExporter;
@@ -15,6 +16,7 @@ public class ReadModule
     @Override
     public void configure(Binder binder)
     {
+        Kernels.warmUpInBackground();
         binder.bind(TableReaders.class).in(SINGLETON);
         binder.bind(ReadCaches.class).in(SINGLETON);
         newExporter(binder).export(ReadCaches.class).withGeneratedName();

@@ -9,7 +9,7 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
 /// Unpacks integers of one bit width, stored from the lowest bit up.
-final class BitUnpacker
+public final class BitUnpacker
 {
     // A group of eight values fills whole bytes, and one vector of 256 bits. Narrower hardware takes the scalar loop.
     private static final int GROUP = 8;
@@ -39,7 +39,7 @@ final class BitUnpacker
     }
 
     /// Unpacks the values from index `from` up to `to`.
-    static void unpack(byte[] bytes, int offset, int width, int from, int to, int[] output, int outputOffset)
+    public static void unpack(byte[] bytes, int offset, int width, int from, int to, int[] output, int outputOffset)
     {
         int index = from;
         int shift = outputOffset - from;

@@ -17,7 +17,7 @@ import static java.util.Comparator.comparingInt;
 ///
 /// @param prefix the values that start as the pattern does, if it starts with text
 /// @param needles the pattern's other stretches of text, longest first
-record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, List<byte[]> needles, boolean negated)
+public record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, List<byte[]> needles, boolean negated)
         implements BytesMatcher
 {
     // A vector must fit the padding of a page, and its mask a long
@@ -74,7 +74,7 @@ record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, List<byte[
     }
 
     /// Returns a position past `lastStart` if there is no candidate.
-    private static int findCandidate(byte[] needle, byte[] bytes, int from, int lastStart)
+    public static int findCandidate(byte[] needle, byte[] bytes, int from, int lastStart)
     {
         int middle = needle.length / 2;
         int last = needle.length - 1;

@@ -53,7 +53,7 @@ public final class NumberMatcher
         SEARCH,
     }
 
-    static NumberMatcher of(Type type, List<Range> ranges)
+    public static NumberMatcher of(Type type, List<Range> ranges)
     {
         long flip = type == DOUBLE ? Long.MAX_VALUE : type == REAL ? Integer.MAX_VALUE : 0;
         long largest = type == DOUBLE ? Double.doubleToLongBits(Double.POSITIVE_INFINITY) : type == REAL ? Float.floatToIntBits(Float.POSITIVE_INFINITY) : Long.MAX_VALUE;
