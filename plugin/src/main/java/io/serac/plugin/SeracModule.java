@@ -10,6 +10,7 @@ import io.serac.plugin.connector.SplitRouter;
 import io.serac.plugin.connector.TransactionState;
 import io.serac.plugin.connector.Transactions;
 import io.serac.plugin.ddl.DdlModule;
+import io.serac.plugin.inspect.InspectModule;
 import io.serac.plugin.read.ReadModule;
 import io.serac.plugin.scan.ScanModule;
 import io.serac.plugin.table.TableModule;
@@ -35,6 +36,7 @@ public class SeracModule
         install(new SecurityModule());
         install(new TableModule());
         install(new ScanModule());
+        install(new InspectModule());
         install(new ReadModule());
         install(new DdlModule());
     }

@@ -30,7 +30,21 @@ public record Manifest(
         Map<Column, ColumnMetrics> metrics)
 {
     /// Fields that planning seldom needs. Each block has a position an entry, and null where the writer left the field out.
-    public record Extras(Block splitOffsets, Block equalityIds, Block referencedPaths, Block keyMetadata) {}
+    ///
+    /// @param metricsMaps a bit for each [MetricsMap] that the entry has, by ordinal
+    public record Extras(Block splitOffsets, Block equalityIds, Block referencedPaths, Block keyMetadata, Longs metricsMaps) {}
+
+    /// The fields of an entry that map column ids to metrics.
+    public enum MetricsMap
+    {
+        COLUMN_SIZES, VALUE_COUNTS, NULL_VALUE_COUNTS, NAN_VALUE_COUNTS, LOWER_BOUNDS, UPPER_BOUNDS
+    }
+
+    /// Tells a map that the writer left out from an empty one.
+    public boolean has(MetricsMap map, int entry)
+    {
+        return (extras.metricsMaps().get(entry) & (1 << map.ordinal())) != 0;
+    }
 
     public long number(EntryField field, int entry)
     {
@@ -51,7 +65,7 @@ public record Manifest(
     {
         return 500
                 + sizeOf(liveEntries)
-                + Stream.concat(numbers.stream(), Stream.of(formats, partitionIndexes)).mapToLong(Longs::retainedBytes).sum()
+                + Stream.concat(numbers.stream(), Stream.of(formats, partitionIndexes, extras.metricsMaps())).mapToLong(Longs::retainedBytes).sum()
                 + Stream.of(paths, extras.splitOffsets(), extras.equalityIds(), extras.referencedPaths(), extras.keyMetadata()).mapToLong(Block::getRetainedSizeInBytes).sum()
                 + partitions.stream().mapToLong(partition -> 80 + 64L * partition.values().size()).sum()
                 + metrics.values().stream().mapToLong(ColumnMetrics::retainedBytes).sum();

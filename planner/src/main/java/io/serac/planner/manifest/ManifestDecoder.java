@@ -69,6 +69,7 @@ final class ManifestDecoder
     private final SparseBlockBuilder equalityIds = new SparseBlockBuilder(NUMBER_LIST);
     private final SparseBlockBuilder referencedPaths = new SparseBlockBuilder(VARCHAR);
     private final SparseBlockBuilder keyMetadata = new SparseBlockBuilder(VARBINARY);
+    private final Longs.Builder metricsMaps = new Longs.Builder();
     private final Map<Column, ColumnMetrics.Builder> metrics = new HashMap<>();
     // A field id has several builders when scans of different schema versions see it with different types
     private final Map<Integer, List<ColumnMetrics.Builder>> metricsById = new HashMap<>();
@@ -116,6 +117,7 @@ final class ManifestDecoder
             throws IOException
     {
         Arrays.fill(tuple, null);
+        metricsMaps.set(entry, 0);
         entryStep.read(in);
         partitionIndexes.set(entry, partitions.computeIfAbsent(Arrays.asList(tuple.clone()), _ -> partitions.size()));
         checkState(number(EntryField.RECORD_COUNT) != ABSENT && number(EntryField.FILE_SIZE) >= 0 && formats.get(entry) != ABSENT, "an entry lacks a required field");
@@ -177,7 +179,7 @@ final class ManifestDecoder
                 formats.build(size),
                 partitions.keySet().stream().map(values -> new Partition(ref.specId(), values)).toList(),
                 partitionIndexes.build(size),
-                new Manifest.Extras(splitOffsets.build(size), equalityIds.build(size), referencedPaths.build(size), keyMetadata.build(size)),
+                new Manifest.Extras(splitOffsets.build(size), equalityIds.build(size), referencedPaths.build(size), keyMetadata.build(size), metricsMaps.build(size)),
                 ImmutableMap.copyOf(Maps.transformValues(metrics, builder -> builder.build(size, live, recordCounts))));
     }
 
@@ -189,12 +191,12 @@ final class ManifestDecoder
             case 100 -> in -> paths.set(entry, bytes(in));
             case 101 -> this::readFormat;
             case 102 -> fields(schema, (partitionField, type) -> partitionField(schema, partitionField, type));
-            case 108 -> counts(schema, Count.BYTES);
-            case 109 -> counts(schema, Count.VALUES);
-            case 110 -> counts(schema, Count.NULLS);
-            case 137 -> counts(schema, Count.NANS);
-            case 125 -> bounds(schema, false);
-            case 128 -> bounds(schema, true);
+            case 108 -> present(Manifest.MetricsMap.COLUMN_SIZES, counts(schema, Count.BYTES));
+            case 109 -> present(Manifest.MetricsMap.VALUE_COUNTS, counts(schema, Count.VALUES));
+            case 110 -> present(Manifest.MetricsMap.NULL_VALUE_COUNTS, counts(schema, Count.NULLS));
+            case 137 -> present(Manifest.MetricsMap.NAN_VALUE_COUNTS, counts(schema, Count.NANS));
+            case 125 -> present(Manifest.MetricsMap.LOWER_BOUNDS, bounds(schema, false));
+            case 128 -> present(Manifest.MetricsMap.UPPER_BOUNDS, bounds(schema, true));
             case 131 -> in -> keyMetadata.set(entry, bytes(in));
             case 132 -> numberList(schema, splitOffsets);
             case 135 -> numberList(schema, equalityIds);
@@ -244,6 +246,14 @@ final class ManifestDecoder
                 default -> throw new IOException("partition field %s has type %s".formatted(field.name(), schema.getType()));
             };
             tuple[position] = decimal ? new BigInteger(((Slice) value).getBytes()) : value;
+        };
+    }
+
+    private Step present(Manifest.MetricsMap map, Step pairs)
+    {
+        return in -> {
+            metricsMaps.set(entry, metricsMaps.get(entry) | (1 << map.ordinal()));
+            pairs.read(in);
         };
     }
 

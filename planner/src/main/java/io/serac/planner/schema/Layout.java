@@ -47,15 +47,22 @@ public record Layout(int specId, List<Field> fields)
                     .flatMap(source -> IcebergTypes.primitiveToTrino(parsed.getResultType(source)));
         }
 
+        /// As Iceberg shows it to people, such as `2026-03` for a month.
+        ///
+        /// @param value a native value of [#resultType]
         @SuppressWarnings("unchecked")
+        public String humanString(Type resultType, Object value)
+        {
+            return ((Transform<?, Object>) Transforms.fromString(transform)).toHumanString(IcebergTypes.primitiveToIceberg(resultType).orElseThrow(), Values.toIceberg(resultType, value));
+        }
+
         private String display(@Nullable Object stored)
         {
             Optional<Type> type = resultType();
             if (stored == null || type.isEmpty()) {
                 return String.valueOf(stored instanceof Slice text ? text.toStringUtf8() : stored);
             }
-            Object value = Values.toIceberg(type.get(), Values.fromIceberg(type.get(), stored));
-            return ((Transform<?, Object>) Transforms.fromString(transform)).toHumanString(IcebergTypes.primitiveToIceberg(type.get()).orElseThrow(), value);
+            return humanString(type.get(), Values.fromIceberg(type.get(), stored));
         }
     }
 
