@@ -3,6 +3,7 @@ package io.serac.plugin.table;
 import com.google.inject.Inject;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.HiddenColumn;
+import io.serac.plugin.ddl.column.DefaultValues;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
@@ -66,7 +67,10 @@ public record Tables(TypeManager typeManager)
         if (field == null) {
             return metadata.setHidden(true).build();
         }
-        return metadata.setNullable(field.isOptional() || !column.parents().isEmpty()).setComment(Optional.ofNullable(field.doc())).build();
+        return metadata.setNullable(field.isOptional() || !column.parents().isEmpty())
+                .setComment(Optional.ofNullable(field.doc()))
+                .setDefaultValue(DefaultValues.toSql(field))
+                .build();
     }
 
     private Column column(NestedField field)

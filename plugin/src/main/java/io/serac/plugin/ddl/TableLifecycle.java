@@ -1,0 +1,47 @@
+package io.serac.plugin.ddl;
+
+import com.google.inject.Inject;
+import io.serac.catalog.SeracCatalog;
+import io.serac.plugin.commit.Commits;
+import io.trino.spi.StandardErrorCode;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.SaveMode;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.TableNotFoundException;
+import org.apache.iceberg.Transaction;
+
+import java.util.Optional;
+
+/// Creates and drops tables.
+public record TableLifecycle(SeracCatalog catalog, TableDefinitions definitions, Commits commits, Optional<TablePurger> purger)
+{
+    @Inject
+    public TableLifecycle {}
+
+    void create(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
+    {
+        try {
+            Transaction transaction = definitions.stage(session, table, saveMode == SaveMode.REPLACE);
+            // An empty first snapshot gives branches, tags and rollbacks something to point to
+            transaction.newFastAppend().commit();
+            commits.commitStaged(transaction);
+        }
+        catch (TrinoException e) {
+            if (saveMode != SaveMode.IGNORE || !e.getErrorCode().equals(StandardErrorCode.TABLE_ALREADY_EXISTS.toErrorCode())) {
+                throw e;
+            }
+        }
+    }
+
+    void drop(ConnectorSession session, SchemaTableName name)
+    {
+        if (purger.isPresent()) {
+            purger.orElseThrow().purge(session, catalog.loadTable(session, name).orElseThrow(() -> new TableNotFoundException(name)));
+        }
+        else {
+            catalog.dropTable(session, name);
+        }
+    }
+}

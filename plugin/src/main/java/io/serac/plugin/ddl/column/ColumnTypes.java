@@ -1,0 +1,122 @@
+package io.serac.plugin.ddl.column;
+
+import io.serac.planner.schema.IcebergTypes;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.type.ArrayType;
+import io.trino.spi.type.CharType;
+import io.trino.spi.type.MapType;
+import io.trino.spi.type.RowType;
+import io.trino.spi.type.SmallintType;
+import io.trino.spi.type.TimeType;
+import io.trino.spi.type.TimestampType;
+import io.trino.spi.type.TimestampWithTimeZoneType;
+import io.trino.spi.type.TinyintType;
+import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeOperators;
+import io.trino.spi.type.VarcharType;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+import static io.serac.common.SeracErrorCode.ICEBERG_LIMIT_EXCEEDED;
+import static io.trino.spi.StandardErrorCode.DUPLICATE_COLUMN_NAME;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.type.IntegerType.INTEGER;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Locale.ENGLISH;
+
+/// Gives Trino's types their Iceberg form.
+public final class ColumnTypes
+{
+    private static final int MAX_DEPTH = 64;
+
+    private int lastId;
+
+    private ColumnTypes() {}
+
+    /// The narrowest type that Iceberg has for the values, but for digits of a second past those that the format version keeps.
+    public static Type widen(Type type, int formatVersion, TypeOperators operators)
+    {
+        return switch (type) {
+            case TinyintType _, SmallintType _ -> INTEGER;
+            case CharType _, VarcharType _ -> VARCHAR;
+            case TimeType _ -> TimeType.TIME_MICROS;
+            case TimestampType timestamp -> TimestampType.createTimestampType(precision(timestamp.getPrecision(), formatVersion));
+            case TimestampWithTimeZoneType timestamp -> TimestampWithTimeZoneType.createTimestampWithTimeZoneType(precision(timestamp.getPrecision(), formatVersion));
+            case ArrayType array -> new ArrayType(widen(array.getElementType(), formatVersion, operators));
+            case MapType map -> new MapType(widen(map.getKeyType(), formatVersion, operators), widen(map.getValueType(), formatVersion, operators), operators);
+            case RowType row -> RowType.from(row.getFields().stream()
+                    .map(field -> new RowType.Field(field.getName(), widen(field.getType(), formatVersion, operators)))
+                    .toList());
+            default -> type;
+        };
+    }
+
+    /// Numbers the fields as Iceberg does for a new table: a struct's own fields first, then those inside them.
+    public static Schema schema(List<ColumnMetadata> columns, ZoneId zone)
+    {
+        ColumnTypes types = new ColumnTypes();
+        types.lastId = columns.size();
+        List<NestedField> fields = new ArrayList<>();
+        for (ColumnMetadata column : columns) {
+            fields.add(NestedField.builder()
+                    .withId(fields.size() + 1)
+                    .withName(column.getName())
+                    .ofType(types.convert(column.getName(), column.getType(), 0))
+                    .isOptional(column.isNullable())
+                    .withDoc(column.getComment().orElse(null))
+                    .withWriteDefault(DefaultValues.parse(column, zone).orElse(null))
+                    .build());
+        }
+        return new Schema(fields);
+    }
+
+    /// The field ids are placeholders.
+    static org.apache.iceberg.types.Type toIceberg(String column, Type type)
+    {
+        return new ColumnTypes().convert(column, type, 0);
+    }
+
+    private org.apache.iceberg.types.Type convert(String column, Type type, int depth)
+    {
+        if (depth > MAX_DEPTH) {
+            throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "Column '%s' is nested more than %s levels deep".formatted(column, MAX_DEPTH));
+        }
+        return switch (type) {
+            case ArrayType array -> Types.ListType.ofOptional(++lastId, convert(column, array.getElementType(), depth + 1));
+            case MapType map -> Types.MapType.ofOptional(++lastId, ++lastId, convert(column, map.getKeyType(), depth + 1), convert(column, map.getValueType(), depth + 1));
+            case RowType row -> struct(column, row, depth + 1);
+            case VarcharType _ -> Types.StringType.get();
+            default -> IcebergTypes.primitiveToIceberg(type)
+                    .orElseThrow(() -> new TrinoException(NOT_SUPPORTED, "Type not supported for Iceberg: %s, in column '%s'".formatted(type.getDisplayName(), column)));
+        };
+    }
+
+    private Types.StructType struct(String column, RowType row, int depth)
+    {
+        int firstId = lastId + 1;
+        lastId += row.getFields().size();
+        Set<String> names = new HashSet<>();
+        List<NestedField> fields = new ArrayList<>();
+        for (RowType.Field field : row.getFields()) {
+            String name = field.getName().orElseThrow(() -> new TrinoException(NOT_SUPPORTED, "Row type field does not have a name: %s, in column '%s'".formatted(row.getDisplayName(), column)));
+            if (!names.add(name.toLowerCase(ENGLISH))) {
+                throw new TrinoException(DUPLICATE_COLUMN_NAME, "Field name '%s' specified more than once".formatted(name.toLowerCase(ENGLISH)));
+            }
+            fields.add(NestedField.optional(firstId + fields.size(), name, convert(column, field.getType(), depth)));
+        }
+        return Types.StructType.of(fields);
+    }
+
+    private static int precision(int wanted, int formatVersion)
+    {
+        return wanted > 6 && formatVersion >= 3 ? 9 : 6;
+    }
+}

@@ -1,0 +1,42 @@
+package io.serac.plugin.ddl.column;
+
+import io.trino.spi.TrinoException;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types.NestedField;
+
+import java.util.List;
+import java.util.Optional;
+
+import static io.trino.spi.StandardErrorCode.COLUMN_NOT_FOUND;
+
+/// Finds fields by the names that users type, in any letter case.
+public final class Fields
+{
+    private Fields() {}
+
+    /// @param name a dotted path
+    public static Optional<NestedField> find(Schema schema, String name)
+    {
+        return Optional.ofNullable(schema.findField(name)).or(() -> schema.idToName().entrySet().stream()
+                .filter(entry -> entry.getValue().equalsIgnoreCase(name))
+                .findFirst()
+                .map(entry -> schema.findField(entry.getKey())));
+    }
+
+    /// @param usage where the name was given, for the error
+    public static NestedField require(Schema schema, String name, String usage)
+    {
+        return find(schema, name).orElseThrow(() -> new TrinoException(COLUMN_NOT_FOUND, "Column '%s' not found, in %s".formatted(name, usage)));
+    }
+
+    /// The dotted path in the table's own letter case.
+    public static String storedName(Schema schema, String name, String usage)
+    {
+        return schema.findColumnName(require(schema, name, usage).fieldId());
+    }
+
+    static Optional<NestedField> child(List<NestedField> fields, String name)
+    {
+        return fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).findFirst();
+    }
+}
