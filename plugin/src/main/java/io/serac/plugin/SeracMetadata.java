@@ -4,12 +4,24 @@ import com.google.inject.Inject;
 import io.serac.plugin.connector.TransactionState;
 import io.serac.plugin.ddl.DdlFacet;
 import io.serac.plugin.ddl.Schemas;
+import io.serac.plugin.ddl.TableLifecycle;
+import io.serac.plugin.ddl.column.ColumnFacet;
+import io.serac.plugin.ddl.column.SchemaChanges;
+import io.serac.plugin.ddl.property.PropertyChanges;
+import io.serac.plugin.execute.ExecuteFacet;
+import io.serac.plugin.execute.TableProcedures;
 import io.serac.plugin.inspect.InspectFacet;
 import io.serac.plugin.inspect.MetadataTables;
+import io.serac.plugin.listing.ListingFacet;
+import io.serac.plugin.listing.Relations;
+import io.serac.plugin.ref.BranchFacet;
+import io.serac.plugin.ref.Refs;
 import io.serac.plugin.scan.ScanFacet;
 import io.serac.plugin.scan.ScanPushdown;
 import io.serac.plugin.table.TableFacet;
 import io.serac.plugin.table.Tables;
+import io.serac.plugin.view.ViewFacet;
+import io.serac.plugin.view.Views;
 
 /// One transaction's metadata calls. Each facet delegates its feature's calls to the service named here.
 public record SeracMetadata(
@@ -17,11 +29,23 @@ public record SeracMetadata(
         Tables tables,
         ScanPushdown pushdown,
         MetadataTables metadataTables,
+        TableLifecycle lifecycle,
+        PropertyChanges propertyChanges,
+        SchemaChanges schemaChanges,
+        Refs refs,
+        Views views,
+        Relations relations,
+        TableProcedures procedures,
         Schemas schemas)
         implements
         TableFacet,
         ScanFacet,
         InspectFacet,
+        ColumnFacet,
+        BranchFacet,
+        ViewFacet,
+        ListingFacet,
+        ExecuteFacet,
         DdlFacet
 {
     @Inject

@@ -1,9 +1,7 @@
 package io.serac.plugin.ddl;
 
-import io.serac.plugin.execute.ExecuteFacet;
-import io.serac.plugin.execute.TableProcedures;
+import io.serac.plugin.ddl.property.PropertyChanges;
 import io.serac.plugin.table.TableFacet;
-import io.serac.plugin.table.TableVersion;
 import io.serac.plugin.table.VersionedHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -17,26 +15,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
+/// Schemas and whole tables.
 public interface DdlFacet
-        extends TableFacet, ExecuteFacet
+        extends TableFacet
 {
     Schemas schemas();
 
-    default TableLifecycle lifecycle()
-    {
-        return schemas().lifecycle();
-    }
+    TableLifecycle lifecycle();
+
+    PropertyChanges propertyChanges();
 
     @Override
-    default TableProcedures procedures()
+    default boolean schemaExists(ConnectorSession session, String schema)
     {
-        return schemas().procedures();
-    }
-
-    @Override
-    default boolean schemaExists(ConnectorSession session, String schemaName)
-    {
-        return schemas().catalog().namespaceExists(session, schemaName);
+        return schemas().catalog().namespaceExists(session, schema);
     }
 
     @Override
@@ -46,22 +38,33 @@ public interface DdlFacet
     }
 
     @Override
-    default void createSchema(ConnectorSession session, String schemaName, Map<String, Object> properties, TrinoPrincipal owner)
+    default Map<String, Object> getSchemaProperties(ConnectorSession session, String schema)
     {
-        schemas().create(session, schemaName, properties);
+        return schemas().properties(session, schema);
     }
 
     @Override
-    default List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schemaName)
+    default void createSchema(ConnectorSession session, String schema, Map<String, Object> properties, TrinoPrincipal owner)
     {
-        return schemas().catalog().listTables(session, schemaName);
+        schemas().create(session, schema, properties);
+    }
+
+    @Override
+    default void renameSchema(ConnectorSession session, String schema, String newName)
+    {
+        schemas().catalog().renameNamespace(session, schema, newName);
+    }
+
+    @Override
+    default void dropSchema(ConnectorSession session, String schema, boolean cascade)
+    {
+        schemas().drop(session, schema, cascade);
     }
 
     @Override
     default ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle handle)
     {
-        TableVersion version = VersionedHandle.version(handle);
-        return lifecycle().definitions().describe(transaction().table(session, version.name()).metadata(), version);
+        return lifecycle().definitions().describe(table(session, handle).metadata(), VersionedHandle.version(handle));
     }
 
     @Override
@@ -77,8 +80,26 @@ public interface DdlFacet
     }
 
     @Override
+    default void renameTable(ConnectorSession session, ConnectorTableHandle handle, SchemaTableName newName)
+    {
+        lifecycle().catalog().renameTable(session, getTableName(session, handle), newName);
+    }
+
+    @Override
     default void dropTable(ConnectorSession session, ConnectorTableHandle handle)
     {
         lifecycle().drop(session, getTableName(session, handle));
+    }
+
+    @Override
+    default void setTableProperties(ConnectorSession session, ConnectorTableHandle handle, Map<String, Optional<Object>> properties)
+    {
+        propertyChanges().set(table(session, handle), properties);
+    }
+
+    @Override
+    default void setTableComment(ConnectorSession session, ConnectorTableHandle handle, Optional<String> comment)
+    {
+        propertyChanges().setComment(table(session, handle), comment);
     }
 }

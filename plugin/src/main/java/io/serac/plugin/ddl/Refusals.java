@@ -5,7 +5,6 @@ import io.trino.spi.TrinoException;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types;
 
 import java.util.function.Supplier;
 
@@ -27,14 +26,19 @@ public final class Refusals
         }
     }
 
-    /// Refuses defaults and types that the format version lacks, and fields whose dotted names are the same.
+    public static void run(ErrorCodeSupplier code, String action, Runnable work)
+    {
+        coded(code, action, () -> {
+            work.run();
+            return true;
+        });
+    }
+
+    /// Refuses types that the format version lacks, and fields whose dotted names are the same.
     public static void checkSchema(Schema schema, int formatVersion)
     {
         TypeUtil.indexByName(schema.asStruct());
         Schema.checkCompatibility(schema, formatVersion);
-        for (Types.NestedField column : schema.columns()) {
-            checkDefault(column.name(), column.writeDefault() != null, formatVersion);
-        }
     }
 
     public static void checkDefault(String column, boolean hasDefault, int formatVersion)

@@ -2,20 +2,35 @@ package io.serac.plugin.ddl;
 
 import com.google.inject.Inject;
 import io.serac.catalog.SeracCatalog;
-import io.serac.plugin.execute.TableProcedures;
+import io.serac.plugin.ddl.property.SqlProperties;
 import io.trino.spi.connector.ConnectorSession;
 
 import java.util.Map;
 import java.util.Optional;
 
-/// Lists and creates schemas.
-public record Schemas(SeracCatalog catalog, TableLifecycle lifecycle, TableProcedures procedures)
+/// Creates, describes and drops schemas.
+public record Schemas(SeracCatalog catalog, TableLifecycle tables)
 {
     @Inject
     public Schemas {}
 
     void create(ConnectorSession session, String name, Map<String, Object> properties)
     {
-        catalog.createNamespace(session, name, Optional.ofNullable((String) properties.get(SeracCatalog.LOCATION)));
+        catalog.createNamespace(session, name, Optional.ofNullable((String) properties.get(SqlProperties.LOCATION)));
+    }
+
+    Map<String, Object> properties(ConnectorSession session, String name)
+    {
+        String location = catalog.namespaceProperties(session, name).get(SeracCatalog.LOCATION);
+        return location == null ? Map.of() : Map.of(SqlProperties.LOCATION, location);
+    }
+
+    void drop(ConnectorSession session, String name, boolean cascade)
+    {
+        if (cascade) {
+            catalog.listViews(session, Optional.of(name)).forEach(view -> catalog.dropView(session, view));
+            catalog.listTables(session, Optional.of(name)).forEach(table -> tables.drop(session, table));
+        }
+        catalog.dropNamespace(session, name);
     }
 }

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.serac.plugin.ddl.property.SqlProperties.FORMAT_VERSION;
 import static io.serac.plugin.ddl.property.SqlProperties.IDENTIFIER_FIELDS;
 import static io.serac.plugin.ddl.property.SqlProperties.LOCATION;
@@ -52,8 +51,10 @@ public record TableDefinitions(SeracCatalog catalog, StoredProperties properties
     {
         Map<String, Object> given = table.getProperties();
         return Refusals.coded(INVALID_TABLE_PROPERTY, "create table " + table.getTable(), () -> {
-            Schema schema = withIdentifiers(ColumnTypes.schema(table.getColumns(), session.getTimeZoneKey().getZoneId()), strings(given.get(IDENTIFIER_FIELDS)));
-            Refusals.checkSchema(schema, properties.formatVersion(given));
+            Schema schema = Fields.withIdentifiers(ColumnTypes.schema(table.getColumns(), session.getTimeZoneKey().getZoneId()), strings(given.get(IDENTIFIER_FIELDS)));
+            int formatVersion = properties.formatVersion(given);
+            Refusals.checkSchema(schema, formatVersion);
+            schema.columns().forEach(column -> Refusals.checkDefault(column.name(), column.writeDefault() != null, formatVersion));
             Map<String, String> stored = properties.create(schema, given);
             table.getComment().ifPresent(comment -> stored.put(StoredProperties.COMMENT, comment));
             return new TableDefinition(
@@ -90,11 +91,6 @@ public record TableDefinitions(SeracCatalog catalog, StoredProperties properties
         sql.put(SORTED_BY, SortOrders.toSql(table.sortOrder(), schema));
         sql.put(IDENTIFIER_FIELDS, schema.identifierFieldIds().stream().sorted().map(schema::findColumnName).toList());
         sql.values().removeIf(List.of()::equals);
-        return new ConnectorTableMetadata(version.name(), tables.columnMetadata(version), sql, Optional.ofNullable(table.properties().get(StoredProperties.COMMENT)));
-    }
-
-    static Schema withIdentifiers(Schema schema, List<String> names)
-    {
-        return new Schema(schema.columns(), names.stream().map(name -> Fields.require(schema, name, IDENTIFIER_FIELDS).fieldId()).collect(toImmutableSet()));
+        return new ConnectorTableMetadata(version.name(), tables.columnMetadata(version), sql, StoredProperties.comment(table));
     }
 }

@@ -1,5 +1,6 @@
 package io.serac.plugin.table;
 
+import io.serac.catalog.CatalogTable;
 import io.serac.planner.schema.Column;
 import io.serac.plugin.connector.Facet;
 import io.trino.spi.TrinoException;
@@ -23,13 +24,25 @@ public interface TableFacet
 {
     Tables tables();
 
+    default CatalogTable table(ConnectorSession session, ConnectorTableHandle handle)
+    {
+        return transaction().table(session, VersionedHandle.version(handle).name());
+    }
+
     @Override
     default @Nullable ConnectorTableHandle getTableHandle(ConnectorSession session, SchemaTableName name, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
     {
         if (startVersion.isPresent()) {
             throw new TrinoException(NOT_SUPPORTED, "Read table with start version is not supported");
         }
-        return transaction().findTable(session, name)
+        Optional<CatalogTable> found;
+        try {
+            found = transaction().findTable(session, name);
+        }
+        catch (TrinoException e) {
+            return UnreadableTableHandle.of(name, e);
+        }
+        return found
                 .map(table -> SeracTableHandle.of(endVersion.map(version -> Versions.resolve(session, table, version)).orElseGet(() -> TableVersion.current(table))))
                 .orElse(null);
     }
@@ -37,7 +50,7 @@ public interface TableFacet
     @Override
     default SchemaTableName getTableName(ConnectorSession session, ConnectorTableHandle handle)
     {
-        return VersionedHandle.version(handle).name();
+        return handle instanceof UnreadableTableHandle unreadable ? unreadable.name() : VersionedHandle.version(handle).name();
     }
 
     @Override
@@ -61,6 +74,6 @@ public interface TableFacet
     @Override
     default Optional<ConnectorTableCredentials> getTableCredentials(ConnectorSession session, ConnectorTableHandle handle)
     {
-        return transaction().table(session, getTableName(session, handle)).credentials();
+        return table(session, handle).credentials();
     }
 }

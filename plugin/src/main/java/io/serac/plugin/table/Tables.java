@@ -60,6 +60,12 @@ public record Tables(TypeManager typeManager)
         return columnHandles(version).values().stream().map(column -> columnMetadata(schema, (Column) column)).toList();
     }
 
+    /// Without the hidden columns.
+    public List<ColumnMetadata> columnMetadata(Schema schema)
+    {
+        return columns(schema).stream().map(column -> columnMetadata(schema, column)).toList();
+    }
+
     public ColumnMetadata columnMetadata(Schema schema, Column column)
     {
         ColumnMetadata.Builder metadata = ColumnMetadata.builder().setName(column.name()).setType(column.type());

@@ -79,7 +79,7 @@ public final class ColumnTypes
     }
 
     /// The field ids are placeholders.
-    static org.apache.iceberg.types.Type toIceberg(String column, Type type)
+    public static org.apache.iceberg.types.Type toIceberg(String column, Type type)
     {
         return new ColumnTypes().convert(column, type, 0);
     }

@@ -7,6 +7,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import java.util.List;
 import java.util.Optional;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.spi.StandardErrorCode.COLUMN_NOT_FOUND;
 
 /// Finds fields by the names that users type, in any letter case.
@@ -33,6 +34,11 @@ public final class Fields
     public static String storedName(Schema schema, String name, String usage)
     {
         return schema.findColumnName(require(schema, name, usage).fieldId());
+    }
+
+    public static Schema withIdentifiers(Schema schema, List<String> names)
+    {
+        return new Schema(schema.columns(), names.stream().map(name -> require(schema, name, "identifier_fields").fieldId()).collect(toImmutableSet()));
     }
 
     static Optional<NestedField> child(List<NestedField> fields, String name)

@@ -58,7 +58,9 @@ public final class PartitionSpecs
         Set<Term> wanted = distinct(table.schema(), terms);
         List<PartitionField> current = table.spec().fields();
         if (table.formatVersion() > 1) {
-            List<PartitionField> history = Stream.concat(current.stream(), table.specs().reversed().stream().flatMap(spec -> spec.fields().stream())).toList();
+            List<PartitionField> history = Stream.concat(current.stream(), table.specs().reversed().stream().flatMap(spec -> spec.fields().stream()))
+                    .filter(field -> !isPlaceholder(table, field))
+                    .toList();
             return table.updatePartitionSpec(new PartitionSpecs(table.schema(), history, table.lastAssignedPartitionId()).build(wanted));
         }
         // In version 1 a field's position is its id, so a dropped field leaves a void one in its place
@@ -76,15 +78,19 @@ public final class PartitionSpecs
     /// The current fields, without the placeholders of dropped ones.
     public static List<Term> terms(TableMetadata table)
     {
-        return table.spec().fields().stream()
-                .map(Term::of)
-                .filter(term -> !term.transform().equals(Term.VOID) || (table.formatVersion() > 1 && table.schema().findField(term.sourceId()) != null))
-                .toList();
+        return table.spec().fields().stream().filter(field -> !isPlaceholder(table, field)).map(Term::of).toList();
     }
 
     public static List<String> toSql(TableMetadata table, Schema schema)
     {
         return terms(table).stream().filter(term -> schema.findField(term.sourceId()) != null).map(term -> term.toSql(schema)).toList();
+    }
+
+    private static boolean isPlaceholder(TableMetadata table, PartitionField field)
+    {
+        return field.transform().isVoid() && (table.schema().findField(field.sourceId()) == null || table.specs().stream()
+                .flatMap(spec -> spec.fields().stream())
+                .anyMatch(other -> other.fieldId() == field.fieldId() && !other.transform().isVoid()));
     }
 
     private static Set<Term> distinct(Schema schema, List<Term> terms)

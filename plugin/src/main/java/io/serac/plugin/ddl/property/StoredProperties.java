@@ -7,6 +7,7 @@ import io.airlift.units.DataSize;
 import io.serac.plugin.ddl.property.SqlProperties.Inherited;
 import io.trino.spi.TrinoException;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,11 @@ public record StoredProperties(NewTableConfig config)
 
     @Inject
     public StoredProperties {}
+
+    public static Optional<String> comment(TableMetadata table)
+    {
+        return Optional.ofNullable(table.properties().get(COMMENT));
+    }
 
     /// The format version that a new table with these SQL properties gets.
     public int formatVersion(Map<String, Object> properties)

@@ -1,0 +1,39 @@
+package io.serac.plugin.ref;
+
+import com.google.inject.Inject;
+import io.serac.plugin.execute.Invocation;
+import io.serac.plugin.execute.TableProcedure;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.session.PropertyMetadata;
+
+import java.util.List;
+import java.util.Map;
+
+import static io.trino.spi.session.PropertyMetadata.stringProperty;
+
+/// `drop_tag(tag)`
+public record DropTag(Refs refs)
+        implements TableProcedure.Local
+{
+    @Inject
+    public DropTag {}
+
+    @Override
+    public List<PropertyMetadata<?>> arguments()
+    {
+        return List.of(stringProperty("tag", "Name of the tag", null, false));
+    }
+
+    @Override
+    public void checkAccess(ConnectorAccessControl accessControl, Invocation invocation)
+    {
+        accessControl.checkCanSetTableProperties(null, invocation.table().name(), Map.of());
+    }
+
+    @Override
+    public Map<String, Long> run(Invocation invocation)
+    {
+        refs.dropTag(invocation.table(), invocation.required("tag", String.class));
+        return Map.of();
+    }
+}

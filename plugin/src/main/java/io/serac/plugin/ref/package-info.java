@@ -1,0 +1,2 @@
+/// Branches and tags. [Refs] changes them; [BranchFacet], [CreateTag] and [DropTag] are its SQL.
+package io.serac.plugin.ref;
