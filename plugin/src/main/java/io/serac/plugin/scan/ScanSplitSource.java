@@ -1,5 +1,7 @@
 package io.serac.plugin.scan;
 
+import com.google.common.util.concurrent.Futures;
+import io.airlift.concurrent.MoreFutures;
 import io.serac.planner.MatchIterator;
 import io.serac.planner.prune.FileFilter;
 import io.serac.planner.split.ScanFiles;
@@ -59,7 +61,8 @@ final class ScanSplitSource
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot snapshot)
     {
-        return CompletableFuture.supplyAsync(() -> nextBatch(maxSize, snapshot.currentPredicate()), executor);
+        // CompletableFuture's own way would wrap a failure, and the user would see the wrapper's message
+        return MoreFutures.toCompletableFuture(Futures.submit(() -> nextBatch(maxSize, snapshot.currentPredicate()), executor));
     }
 
     private synchronized List<ConnectorSplit> nextBatch(int maxSize, TupleDomain<ColumnHandle> currentFilter)
