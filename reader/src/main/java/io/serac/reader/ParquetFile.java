@@ -19,7 +19,7 @@ public final class ParquetFile
     /// @param size the length of the file, as recorded by whoever lists it
     public ParquetFile(TrinoInputFile file, long size, ReadOptions options)
     {
-        this.input = new FileInput(file, size, options);
+        this.input = new FileInput("Parquet", file, size, options);
         this.options = options;
     }
 

@@ -52,7 +52,7 @@ public final class RowReader
             }
             Batch batch = scan == null ? null : scan.next(advisoryFilter);
             if (batch != null) {
-                page = new LazyPage(plan.columns(), batch);
+                page = new LazyPage(plan.columns().size(), batch.rows(), (channel, rows) -> plan.columns().get(channel).read(batch.with(rows), rows.count()));
                 return page;
             }
         }

@@ -66,7 +66,7 @@ public final class RowSelection
         return positions.getLongSizeInBytes();
     }
 
-    SelectionCursor cursor()
+    public SelectionCursor cursor()
     {
         return new SelectionCursor(positions, inverted);
     }

@@ -6,6 +6,7 @@ import io.serac.planner.schema.IcebergTypes;
 import io.serac.planner.schema.Values;
 import io.trino.spi.block.Block;
 import io.trino.spi.type.Type;
+import org.apache.iceberg.FileFormat;
 
 import java.util.Comparator;
 import java.util.List;
@@ -39,6 +40,7 @@ public final class ColumnMetrics
     private static final int NULL = 2;
     private static final int NAN = 4;
     private static final int RANGE = 8;
+    private static final int ORC = 16;
 
     private final Type type;
     private final List<Longs> counts;
@@ -47,7 +49,7 @@ public final class ColumnMetrics
     private final byte[] flags;
     private final Totals totals;
 
-    private ColumnMetrics(Builder builder, int size, int[] liveEntries, Longs recordCounts)
+    private ColumnMetrics(Builder builder, int size, int[] liveEntries, Longs recordCounts, Longs formats)
     {
         type = builder.column.type();
         counts = builder.counts.stream().map(count -> count.build(size)).toList();
@@ -55,7 +57,7 @@ public final class ColumnMetrics
         upperBounds = builder.upperBounds.build(size);
         flags = new byte[size];
         for (int entry = 0; entry < size; entry++) {
-            flags[entry] = flags(entry, recordCounts.get(entry));
+            flags[entry] = (byte) (flags(entry, recordCounts.get(entry)) | (formats.get(entry) == FileFormat.ORC.ordinal() ? ORC : 0));
         }
         totals = totals(liveEntries, recordCounts::get);
     }
@@ -81,12 +83,13 @@ public final class ColumnMetrics
     {
         int set = flags[entry];
         boolean range = (set & RANGE) != 0;
-        return new Bounds(
+        Bounds stored = new Bounds(
                 range ? readNativeValue(type, lowerBounds, entry) : null,
                 range ? readNativeValue(type, upperBounds, entry) : null,
                 (set & ORDINARY) != 0,
                 (set & NULL) != 0,
                 (set & NAN) != 0);
+        return (set & ORC) == 0 ? stored : OrcTimestamps.widen(type, stored);
     }
 
     /// The rows in which the column is null, or [Longs#ABSENT]. For a field of a struct, some writers count
@@ -162,9 +165,9 @@ public final class ColumnMetrics
             (upper ? upperBounds : lowerBounds).set(entry, Values.fromBound(column.type(), bound));
         }
 
-        ColumnMetrics build(int size, int[] liveEntries, Longs recordCounts)
+        ColumnMetrics build(int size, int[] liveEntries, Longs recordCounts, Longs formats)
         {
-            return new ColumnMetrics(this, size, liveEntries, recordCounts);
+            return new ColumnMetrics(this, size, liveEntries, recordCounts, formats);
         }
     }
 }

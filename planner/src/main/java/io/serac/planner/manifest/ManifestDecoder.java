@@ -168,6 +168,7 @@ final class ManifestDecoder
         int[] live = IntStream.range(0, size).filter(index -> columns.get(EntryField.STATUS.ordinal()).get(index) != EntryField.DELETED).toArray();
         checkState(live.length >= ref.files().live(), "it has %s live entries where the manifest list counts %s", live.length, ref.files().live());
         Block pathBlock = paths.build(size);
+        Longs entryFormats = formats.build(size);
         checkState(size == 0 || !pathBlock.hasNull(), "an entry has no path");
         Longs recordCounts = columns.get(EntryField.RECORD_COUNT.ordinal());
         return new Manifest(
@@ -176,11 +177,11 @@ final class ManifestDecoder
                 live,
                 columns,
                 pathBlock,
-                formats.build(size),
+                entryFormats,
                 partitions.keySet().stream().map(values -> new Partition(ref.specId(), values)).toList(),
                 partitionIndexes.build(size),
                 new Manifest.Extras(splitOffsets.build(size), equalityIds.build(size), referencedPaths.build(size), keyMetadata.build(size), metricsMaps.build(size)),
-                ImmutableMap.copyOf(Maps.transformValues(metrics, builder -> builder.build(size, live, recordCounts))));
+                ImmutableMap.copyOf(Maps.transformValues(metrics, builder -> builder.build(size, live, recordCounts, entryFormats))));
     }
 
     private Step field(Schema.Field field, Schema schema)

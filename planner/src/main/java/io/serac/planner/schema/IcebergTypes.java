@@ -12,6 +12,7 @@ import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeManager;
 import io.trino.spi.type.UuidType;
+import io.trino.spi.type.VariantType;
 import org.apache.iceberg.types.Types;
 
 import java.util.Optional;
@@ -59,6 +60,7 @@ public final class IcebergTypes
             case Types.StructType struct when !struct.fields().isEmpty() -> RowType.from(struct.fields().stream()
                     .map(field -> RowType.field(field.name(), toTrino(field.type(), typeManager)))
                     .toList());
+            case Types.VariantType _ -> VariantType.VARIANT;
             case Types.ListType list -> new ArrayType(toTrino(list.elementType(), typeManager));
             case Types.MapType map -> new MapType(toTrino(map.keyType(), typeManager), toTrino(map.valueType(), typeManager), typeManager.getTypeOperators());
             default -> primitiveToTrino(type).orElseThrow(() -> new TrinoException(NOT_SUPPORTED, "Iceberg type '%s' is not supported".formatted(type)));

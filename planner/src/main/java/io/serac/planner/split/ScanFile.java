@@ -42,6 +42,17 @@ public record ScanFile(StoredFile file, Partition partition, Lineage lineage, lo
     public record Part(int index, int count)
     {
         public static final Part WHOLE = new Part(0, 1);
+
+        /// Where the part starts, for formats that are shared out by bytes.
+        public long startIn(long fileSize)
+        {
+            return fileSize * index / count;
+        }
+
+        public long endIn(long fileSize)
+        {
+            return fileSize * (index + 1) / count;
+        }
     }
 
     public static ScanFile of(ManifestEntry entry, long residual, DeleteIndex index)

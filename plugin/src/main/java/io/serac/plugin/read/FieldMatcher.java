@@ -17,7 +17,7 @@ import java.util.Map;
 import static io.serac.common.SeracErrorCode.ICEBERG_BAD_DATA;
 import static java.util.Locale.ENGLISH;
 
-/// Finds a table's fields in a Parquet struct: by id, or by name where the file's field has no id.
+/// Finds a table's fields in a struct of a file: by id, or by name where the file's field has no id.
 final class FieldMatcher
 {
     private record Children(Map<Integer, FileField> byId, ListMultimap<String, FileField> unnumberedByLowerCaseName) {}

@@ -3,15 +3,17 @@ package io.serac.plugin.read;
 import io.serac.catalog.Storage;
 import io.serac.planner.schema.Column;
 import io.serac.planner.split.StoredFile;
+import io.serac.plugin.avro.AvroFile;
+import io.serac.plugin.orc.OrcFile;
 import io.serac.plugin.scan.ScanSession;
 import io.serac.plugin.table.TableVersion;
 import io.serac.reader.ParquetFile;
 import io.serac.reader.ReadOptions;
+import io.serac.reader.io.FileInput;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SourcePage;
-import org.apache.iceberg.FileFormat;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -57,12 +59,17 @@ public final class FileReader
 
     public OpenFile open(StoredFile file)
     {
-        if (file.format() != FileFormat.PARQUET) {
-            throw new TrinoException(NOT_SUPPORTED, "File %s is in the %s format, which is not supported".formatted(file.path(), file.format()));
-        }
         long size = trustFileSizes ? file.size() : ask(file, TrinoInputFile::length);
-        ParquetFile parquet = new ParquetFile(storage.fileSystem().newInputFile(storage.resolve(file.path()), size), size, options);
-        return new OpenParquetFile(parquet, () -> caches.footer(new ReadCaches.FileKey(tableIdentity, file.path(), size), parquet::readFooter), file.path(), fields);
+        TrinoInputFile input = storage.fileSystem().newInputFile(storage.resolve(file.path()), size);
+        return switch (file.format()) {
+            case PARQUET -> {
+                ParquetFile parquet = new ParquetFile(input, size, options);
+                yield new OpenParquetFile(parquet, () -> caches.footer(new ReadCaches.FileKey(tableIdentity, file.path(), size), parquet::readFooter), file.path(), fields);
+            }
+            case ORC -> new OpenBatchFile(new FileInput("ORC", input, size, options), orc -> new OrcFile(orc, options), file.path(), fields);
+            case AVRO -> new OpenBatchFile(new FileInput("Avro", input, size, options), AvroFile::new, file.path(), fields);
+            default -> throw new TrinoException(NOT_SUPPORTED, "File %s is in the %s format, which is not supported".formatted(file.path(), file.format()));
+        };
     }
 
     /// Passes every page of a delete file to the consumer.

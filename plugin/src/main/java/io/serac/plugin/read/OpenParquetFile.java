@@ -8,15 +8,12 @@ import io.serac.reader.ParquetFooter;
 import io.serac.reader.ReadCounters;
 import io.serac.reader.ReadRequest;
 import io.serac.reader.RowReader;
-import io.trino.spi.block.RowBlock;
 import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 import static java.util.Comparator.comparingLong;
 
@@ -33,31 +30,21 @@ record OpenParquetFile(ParquetFile file, Supplier<ParquetFooter> footers, String
     @Override
     public boolean has(Column column)
     {
-        return new ParquetBinder(fields, footers.get().schema(), path, (_, _) -> Optional.empty()).has(column);
+        return new ColumnBinder(fields, footers.get().schema(), path, (_, _) -> Optional.empty()).has(column);
     }
 
     @Override
     public Rows read(FileRequest request)
     {
         ParquetFooter footer = footers.get();
-        ParquetBinder binder = new ParquetBinder(fields, footer.schema(), path, request.constants());
-        List<ParquetBinder.Bound> columns = request.columns().stream().map(binder::bind).toList();
+        ColumnBinder binder = new ColumnBinder(fields, footer.schema(), path, request.constants());
         ScanFile.Part part = request.part();
-        RowReader reader = file.read(footer, new ReadRequest(
-                columns.stream().map(ParquetBinder.Bound::projection).toList(),
+        return binder.read(request.columns(), columns -> new ParquetRows(file, file.read(footer, new ReadRequest(
+                columns,
                 binder.bind(request.filter()),
                 firstRow(footer, part.index(), part.count()),
                 firstRow(footer, part.index() + 1, part.count()),
-                request.rows()));
-        Rows rows = new ParquetRows(file, reader, binder);
-        if (columns.stream().noneMatch(ParquetBinder.Bound::defaultInStruct)) {
-            return rows;
-        }
-        return new DerivedRows(rows, _ -> {}, IntStream.range(0, columns.size())
-                .<DerivedRows.Output>mapToObj(channel -> columns.get(channel).defaultInStruct()
-                        ? page -> RowBlock.getRowFieldsFromBlock(page.getBlock(channel)).getFirst()
-                        : page -> page.getBlock(channel))
-                .toList());
+                request.rows())), binder));
     }
 
     @Override
@@ -77,7 +64,7 @@ record OpenParquetFile(ParquetFile file, Supplier<ParquetFooter> footers, String
         return Math.abs(nearest - share) <= footer.rowCount() / parts / 3 ? nearest : share;
     }
 
-    private record ParquetRows(ParquetFile file, RowReader reader, ParquetBinder binder)
+    private record ParquetRows(ParquetFile file, RowReader reader, ColumnBinder binder)
             implements Rows
     {
         @Override

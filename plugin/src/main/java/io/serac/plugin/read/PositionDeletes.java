@@ -7,6 +7,7 @@ import io.serac.planner.schema.Column;
 import io.serac.planner.split.PositionDeleteFile;
 import io.serac.planner.split.ScanFile;
 import io.serac.planner.split.StoredFile;
+import io.serac.plugin.batch.NestedBlocks;
 import io.serac.plugin.read.ReadCaches.DeleteSet;
 import io.serac.reader.RowSelection;
 import io.trino.filesystem.TrinoInput;
@@ -117,7 +118,8 @@ public final class PositionDeletes
         files.readDeletes(file, COLUMNS, page -> {
             Block paths = page.getBlock(0);
             Block positions = page.getBlock(1);
-            if (paths.hasNull() || positions.hasNull()) {
+            // hasNull() also counts a null in a dictionary that no row uses
+            if (!NestedBlocks.present(paths).isAll() || !NestedBlocks.present(positions).isAll()) {
                 throw new TrinoException(ICEBERG_BAD_DATA, "Position delete file %s has a row without a path or a position".formatted(file.path()));
             }
             int row = 0;

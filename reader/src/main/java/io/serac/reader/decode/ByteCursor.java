@@ -35,13 +35,28 @@ public final class ByteCursor
         return new ByteCursor(bytes, position, end);
     }
 
-    int remaining()
+    public byte[] bytes()
+    {
+        return bytes;
+    }
+
+    public int position()
+    {
+        return position;
+    }
+
+    public void moveTo(int position)
+    {
+        this.position = position;
+    }
+
+    public int remaining()
     {
         return end - position;
     }
 
     /// Steps over some bytes, and returns where they start.
-    int take(long length)
+    public int take(long length)
     {
         checkData(length >= 0 && length <= end - position, "a page ends too early");
         position += (int) length;
@@ -59,7 +74,7 @@ public final class ByteCursor
         return first < 0x80 ? first : readLongVarint(first);
     }
 
-    long readZigzag()
+    public long readZigzag()
     {
         long value = readVarint();
         return (value >>> 1) ^ -(value & 1);

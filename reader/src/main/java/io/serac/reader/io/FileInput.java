@@ -30,6 +30,7 @@ public final class FileInput
     private static final int SMALL_LOCAL_FILE = 64 * 1024;
     private static final int SMALL_REMOTE_FILE = 2 * 1024 * 1024;
 
+    private final String format;
     private final TrinoInputFile file;
     private final long size;
     private final ReadOptions options;
@@ -41,8 +42,10 @@ public final class FileInput
     private @Nullable TrinoInput input;
     private boolean closed;
 
-    public FileInput(TrinoInputFile file, long size, ReadOptions options)
+    /// @param format what to call the file in messages
+    public FileInput(String format, TrinoInputFile file, long size, ReadOptions options)
     {
+        this.format = format;
         this.file = file;
         this.size = size;
         this.options = options;
@@ -93,13 +96,13 @@ public final class FileInput
     }
 
     /// Names the file and the part of it in a failure to make sense of its bytes.
-    public TrinoException failure(String part, RuntimeException cause)
+    public TrinoException failure(String part, Exception cause)
     {
         if (cause instanceof TrinoException named && String.valueOf(named.getMessage()).contains(file.location().toString())) {
             return named;
         }
         ErrorCodeSupplier code = cause instanceof DataException fault ? fault.code() : ICEBERG_BAD_DATA;
-        return new TrinoException(code, "Cannot read %s of Parquet file %s: %s".formatted(part, file.location(), requireNonNullElse(cause.getMessage(), cause)), cause);
+        return new TrinoException(code, "Cannot read %s of %s file %s: %s".formatted(part, format, file.location(), requireNonNullElse(cause.getMessage(), cause)), cause);
     }
 
     public TrinoException failure(FileField field, RuntimeException cause)
@@ -169,12 +172,12 @@ public final class FileInput
     {
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             if (cause instanceof FileNotFoundException || cause instanceof NoSuchFileException) {
-                return new TrinoException(ICEBERG_MISSING_DATA, "Cannot find Parquet file %s: %s".formatted(file.location(), cause.getMessage()), failure);
+                return new TrinoException(ICEBERG_MISSING_DATA, "Cannot find %s file %s: %s".formatted(format, file.location(), cause.getMessage()), failure);
             }
             if (cause instanceof EOFException) {
-                return new TrinoException(ICEBERG_BAD_DATA, "Parquet file %s is shorter than its recorded size of %s bytes".formatted(file.location(), size), failure);
+                return new TrinoException(ICEBERG_BAD_DATA, "%s file %s is shorter than its recorded size of %s bytes".formatted(format, file.location(), size), failure);
             }
         }
-        return new TrinoException(ICEBERG_FILESYSTEM_ERROR, "Cannot read Parquet file %s: %s".formatted(file.location(), failure.getMessage()), failure);
+        return new TrinoException(ICEBERG_FILESYSTEM_ERROR, "Cannot read %s file %s: %s".formatted(format, file.location(), failure.getMessage()), failure);
     }
 }

@@ -1,7 +1,5 @@
 package io.serac.reader.scan;
 
-import io.serac.reader.column.Batch;
-import io.serac.reader.column.BlockReader;
 import io.serac.reader.decode.Mask;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
@@ -9,7 +7,6 @@ import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.ObjLongConsumer;
 
@@ -20,18 +17,23 @@ import static io.airlift.slice.SizeOf.sizeOf;
 public final class LazyPage
         implements SourcePage
 {
-    private final List<BlockReader> columns;
+    public interface Decoder
+    {
+        Block decode(int channel, Mask rows);
+    }
+
+    private final Decoder decoder;
     private final @Nullable Block[] blocks;
-    private Batch batch;
+    private Mask rows;
     private int positionCount;
     private boolean expired;
 
-    public LazyPage(List<BlockReader> columns, Batch batch)
+    public LazyPage(int channelCount, Mask rows, Decoder decoder)
     {
-        this.columns = columns;
-        this.blocks = new Block[columns.size()];
-        this.batch = batch;
-        this.positionCount = batch.rows().count();
+        this.decoder = decoder;
+        this.blocks = new Block[channelCount];
+        this.rows = rows;
+        this.positionCount = rows.count();
     }
 
     /// The reader has moved on, so only the blocks decoded so far remain.
@@ -88,7 +90,7 @@ public final class LazyPage
         Block block = blocks[channel];
         if (block == null) {
             checkState(!expired, "page is used after its reader moved on");
-            block = columns.get(channel).read(batch, positionCount);
+            block = decoder.decode(channel, rows);
             blocks[channel] = block;
         }
         return block;
@@ -119,8 +121,8 @@ public final class LazyPage
         else if (size == positionCount) {
             return;
         }
-        else if (positionCount == batch.rows().count()) {
-            batch = batch.with(Mask.of(words, positionCount).expand(batch.rows()));
+        else if (positionCount == rows.count()) {
+            rows = Mask.of(words, positionCount).expand(rows);
         }
         for (int channel = 0; channel < blocks.length; channel++) {
             Block block = blocks[channel];

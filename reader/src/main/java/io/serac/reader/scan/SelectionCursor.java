@@ -35,7 +35,7 @@ public final class SelectionCursor
     }
 
     /// The first selected position from the given one on, or something past the file's end. It does not move the cursor.
-    long next(int position)
+    public long next(int position)
     {
         if (inverted && !positions.contains(position)) {
             return position;
@@ -45,7 +45,7 @@ public final class SelectionCursor
     }
 
     /// @param from at or after the end of the last call
-    Mask select(int from, int length)
+    public Mask select(int from, int length)
     {
         if (inverted && positions.isEmpty()) {
             return Mask.all(length);
