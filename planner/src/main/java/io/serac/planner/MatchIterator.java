@@ -32,12 +32,14 @@ public final class MatchIterator
     }
 
     private final FileFilter filter;
+    private final Set<String> barren;
     private final ManifestIterator manifests;
     private final Map<Integer, Counts> countsBySpec = new ConcurrentHashMap<>();
     private @Nullable FileFilter narrowing;
 
-    MatchIterator(List<ManifestRef> candidates, FileFilter filter, Function<Iterator<ManifestRef>, ManifestIterator> loader)
+    MatchIterator(List<ManifestRef> candidates, FileFilter filter, Set<String> barren, Function<Iterator<ManifestRef>, ManifestIterator> loader)
     {
+        this.barren = barren;
         this.filter = filter;
         manifests = loader.apply(Iterators.filter(candidates.iterator(), this::admit));
     }
@@ -58,7 +60,13 @@ public final class MatchIterator
     {
         while (manifests.hasNext()) {
             Manifest manifest = requireNonNull(manifests.next());
-            ManifestMatch match = narrowing == null ? filter.match(manifest) : narrowing.narrow(filter.match(manifest));
+            ManifestMatch match = filter.match(manifest);
+            if (match.size() == 0) {
+                barren.add(manifest.ref().path());
+            }
+            else if (narrowing != null) {
+                match = narrowing.narrow(match);
+            }
             countsBySpec.merge(manifest.ref().specId(), new Counts(1, 0, match.size(), manifest.liveEntries().length - match.size()), Counts::plus);
             if (match.size() > 0) {
                 return match;
@@ -75,10 +83,11 @@ public final class MatchIterator
 
     private boolean admit(ManifestRef manifest)
     {
-        if (filter.mayMatch(manifest) && (narrowing == null || narrowing.mayMatch(manifest))) {
+        boolean readBefore = barren.contains(manifest.path());
+        if (!readBefore && filter.mayMatch(manifest) && (narrowing == null || narrowing.mayMatch(manifest))) {
             return true;
         }
-        countsBySpec.merge(manifest.specId(), new Counts(0, 1, 0, Math.max(0, manifest.files().live())), Counts::plus);
+        countsBySpec.merge(manifest.specId(), new Counts(readBefore ? 1 : 0, readBefore ? 0 : 1, 0, Math.max(0, manifest.files().live())), Counts::plus);
         return false;
     }
 }

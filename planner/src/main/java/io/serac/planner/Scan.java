@@ -21,6 +21,9 @@ public final class Scan
     private final SnapshotFiles snapshot;
     private final FileIO io;
     private final Filter<Column> filter;
+    private final Supplier<List<ManifestRef>> manifests = Suppliers.memoize(this::loadManifests);
+    // Manifests in which no file matched. Later walks skip them, so one that does not stay in the cache is still decoded only once.
+    private final Set<String> barren = ConcurrentHashMap.newKeySet();
     private final Supplier<DeleteIndex> deletes = Suppliers.memoize(this::loadDeletes);
 
     Scan(ScanPlanner planner, SnapshotFiles snapshot, FileIO io, Filter<Column> filter)
@@ -44,7 +47,7 @@ public final class Scan
     /// All of the snapshot's manifests, whatever the filter.
     public List<ManifestRef> manifests()
     {
-        return planner.cache().manifests(snapshot, io);
+        return manifests.get();
     }
 
     /// The data files that may have matching rows, a manifest at a time.
@@ -77,7 +80,12 @@ public final class Scan
         List<ManifestRef> candidates = manifests().stream()
                 .filter(manifest -> manifest.deletes() == deleteManifests && manifest.files().live() != 0)
                 .toList();
-        return new MatchIterator(candidates, fileFilter, kept -> new ManifestIterator(planner, snapshot, io, kept, columns));
+        return new MatchIterator(candidates, fileFilter, barren, kept -> new ManifestIterator(planner, snapshot, io, kept, columns));
+    }
+
+    private List<ManifestRef> loadManifests()
+    {
+        return planner.cache().manifests(snapshot, io);
     }
 
     private DeleteIndex loadDeletes()
