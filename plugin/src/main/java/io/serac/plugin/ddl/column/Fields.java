@@ -18,7 +18,7 @@ public final class Fields
     /// @param name a dotted path
     public static Optional<NestedField> find(Schema schema, String name)
     {
-        return Optional.ofNullable(schema.findField(name)).or(() -> schema.idToName().entrySet().stream()
+        return Optional.of(name).filter(text -> !text.isEmpty()).map(schema::findField).or(() -> schema.idToName().entrySet().stream()
                 .filter(entry -> entry.getValue().equalsIgnoreCase(name))
                 .findFirst()
                 .map(entry -> schema.findField(entry.getKey())));
