@@ -105,6 +105,12 @@
                 <artifactId>iceberg-bundled-guava</artifactId>
                 <version>${iceberg.version}</version>
             </dependency>
+            <!-- The first version that checks a value's length against the bytes at hand before it allocates -->
+            <dependency>
+                <groupId>org.apache.avro</groupId>
+                <artifactId>avro</artifactId>
+                <version>1.12.2</version>
+            </dependency>
             <dependency>
                 <groupId>org.apache.parquet</groupId>
                 <artifactId>parquet-avro</artifactId>

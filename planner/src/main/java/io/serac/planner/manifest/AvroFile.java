@@ -2,24 +2,26 @@ package io.serac.planner.manifest;
 
 import com.google.common.base.Throwables;
 import io.trino.spi.TrinoException;
-import io.trino.spi.connector.NotFoundException;
 import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableByteArrayInput;
+import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 
+import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
 import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_METADATA;
 import static io.serac.common.SeracErrorCode.ICEBERG_LIMIT_EXCEEDED;
 import static io.serac.common.SeracErrorCode.ICEBERG_MISSING_METADATA;
-import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNullElse;
 import static org.apache.avro.file.DataFileConstants.SYNC_SIZE;
 
@@ -39,12 +41,7 @@ final class AvroFile
     static <R, T> T read(String kind, String path, FileIO io, DatumReader<R> recordReader, Parser<R, T> parser)
     {
         byte[] bytes = fetch(kind, path, io);
-        try (DataFileReader<R> records = new DataFileReader<>(new SeekableByteArrayInput(bytes), recordReader)) {
-            // Avro takes a file that ends inside a block for one that ends before it
-            int headerEnd = toIntExact(records.previousSync());
-            if (!Arrays.equals(bytes, headerEnd - SYNC_SIZE, headerEnd, bytes, bytes.length - SYNC_SIZE, bytes.length)) {
-                throw new IOException("it is cut short");
-            }
+        try (DataFileReader<R> records = new DataFileReader<>(new SeekableByteArrayInput(checkFraming(bytes)), recordReader)) {
             return parser.parse(records);
         }
         catch (IOException | RuntimeException e) {
@@ -56,6 +53,41 @@ final class AvroFile
     static int fieldId(Schema.Field field)
     {
         return field.getObjectProp("field-id") instanceof Number id ? id.intValue() : -1;
+    }
+
+    /// Avro allocates whatever length a header entry or a block claims, and takes a file that ends inside a block for one that ends before it.
+    private static byte[] checkFraming(byte[] bytes)
+            throws IOException
+    {
+        BinaryDecoder in = DecoderFactory.get().binaryDecoder(bytes, null);
+        try {
+            in.skipFixed(DataFileConstants.MAGIC.length);
+            for (long entries = in.readMapStart(); entries > 0; entries = in.mapNext()) {
+                for (long field = 0; field < 2 * entries; field++) {
+                    skipSized(in);
+                }
+            }
+            in.skipFixed(SYNC_SIZE);
+            while (!in.isEnd()) {
+                in.readLong();
+                skipSized(in);
+                in.skipFixed(SYNC_SIZE);
+            }
+        }
+        catch (EOFException _) {
+            throw new IOException("it is cut short, or is not an Avro file");
+        }
+        return bytes;
+    }
+
+    private static void skipSized(BinaryDecoder in)
+            throws IOException
+    {
+        int length = in.readInt();
+        if (length < 0) {
+            throw new IOException("it has a negative length");
+        }
+        in.skipFixed(length);
     }
 
     private static byte[] fetch(String kind, String path, FileIO io)

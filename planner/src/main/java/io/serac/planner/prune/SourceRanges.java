@@ -57,8 +57,11 @@ final class SourceRanges
         }
         // Truncating one of the smallest numbers wraps around to one of the largest, also in a column since widened
         long value = (long) upper;
-        boolean mayHaveWrapped = value > Long.MAX_VALUE - width || (value > Integer.MAX_VALUE - width && value <= Integer.MAX_VALUE);
-        return mayHaveWrapped ? Bounds.between(null, null) : Bounds.between(lower, value + width - 1);
+        if (value > Long.MAX_VALUE - width) {
+            return Bounds.between(null, null);
+        }
+        boolean mayHoldWrappedInteger = value > Integer.MAX_VALUE - width && (long) lower <= Integer.MAX_VALUE;
+        return Bounds.between(mayHoldWrappedInteger ? null : lower, value + width - 1);
     }
 
     /// A value that is no smaller than any that starts with the prefix, or null if there is none.

@@ -111,8 +111,8 @@ final class TopNPageSource
             }
         }
         ScanFile file = requireNonNull(searched);
-        // NaN sorts after every number yet passes no range, and only a known bound says that the file has none
-        boolean nanMayLead = IcebergTypes.isFloatingPoint(keyColumn.type()) && !threshold.topN().order().isAscending() && file.earliestKey().isEmpty();
+        // NaN may sort before every number yet passes no range, and only a known bound says that the file has none
+        boolean nanMayLead = IcebergTypes.isFloatingPoint(keyColumn.type()) && threshold.topN().nanLeads() && file.earliestKey().isEmpty();
         while (fetches.isEmpty()) {
             TopNThreshold.Key last = threshold.last();
             if (last != null && last != advised && !nanMayLead) {

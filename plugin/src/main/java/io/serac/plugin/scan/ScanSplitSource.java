@@ -27,6 +27,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
+import static java.util.Objects.requireNonNull;
+
 /// Hands out a scan's splits in batches, planning each batch off the scheduler's thread.
 final class ScanSplitSource
         implements ConnectorSplitSource
@@ -75,7 +77,7 @@ final class ScanSplitSource
         List<ConnectorSplit> splits = new ArrayList<>();
         long start = System.nanoTime();
         while (!finished && packer.hasNext() && splits.size() < maxSize && (splits.isEmpty() || System.nanoTime() - start < BATCH_NANOS)) {
-            splits.add(new ScanSplit(ScanFiles.encode(packer.next(), keyType)));
+            splits.add(new ScanSplit(ScanFiles.encode(requireNonNull(packer.next()), keyType)));
         }
         finished = finished || !packer.hasNext();
         return splits;
