@@ -3,6 +3,7 @@ package io.serac.plugin;
 import com.google.inject.Binder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.serac.catalog.CatalogModule;
+import io.serac.plugin.changes.ChangesModule;
 import io.serac.plugin.connector.Extensions;
 import io.serac.plugin.connector.PageSourceRouter;
 import io.serac.plugin.connector.SecurityModule;
@@ -37,6 +38,7 @@ public class SeracModule
         install(new TableModule());
         install(new ScanModule());
         install(new InspectModule());
+        install(new ChangesModule());
         install(new ReadModule());
         install(new DdlModule());
     }

@@ -1,5 +1,6 @@
 package io.serac.plugin.inspect;
 
+import io.serac.plugin.ddl.layout.SortOrders;
 import io.serac.plugin.inspect.Listing.Field;
 import io.trino.spi.block.MapValueBuilder;
 import io.trino.spi.block.SqlMap;
@@ -96,7 +97,7 @@ final class HistoryListings
         properties.put("location", table.table().storageHandle().location());
         properties.put("format-version", Integer.toString(metadata.formatVersion()));
         if (metadata.sortOrder().isSorted()) {
-            properties.put("sort-order", String.join(", ", SpecText.sortOrder(metadata.sortOrder())));
+            properties.put("sort-order", String.join(", ", SortOrders.toSql(metadata.sortOrder(), metadata.schema())));
         }
         metadata.properties().forEach(properties::putIfAbsent);
         return new Listing<>(List.of(Field.text("key", Entry::getKey), Field.text("value", Entry::getValue)), _ -> properties.entrySet().stream());

@@ -1,10 +1,15 @@
 package io.serac.plugin.inspect;
 
 import io.serac.plugin.connector.Facet;
+import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SystemTable;
+import io.trino.spi.connector.TableFunctionApplicationResult;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 
+import java.util.List;
 import java.util.Optional;
 
 public interface InspectFacet
@@ -16,5 +21,11 @@ public interface InspectFacet
     default Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name)
     {
         return metadataTables().find(session, transaction(), name);
+    }
+
+    @Override
+    default Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle handle)
+    {
+        return handle instanceof FunctionScan scan ? Optional.of(new TableFunctionApplicationResult<>(scan, List.<ColumnHandle>copyOf(scan.columns()))) : Optional.empty();
     }
 }

@@ -5,6 +5,7 @@ import io.serac.planner.manifest.Manifest;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.Layout;
 import io.serac.planner.schema.Partition;
+import io.serac.plugin.ddl.layout.Term;
 import io.serac.plugin.inspect.Listing.Field;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.ArrayValueBuilder;
@@ -115,15 +116,16 @@ final class SummaryListings
     {
         return ArrayValueBuilder.buildArrayValue(TEXTS, layout.fields().size(), elements -> layout.fields().stream()
                 .filter(field -> !field.alwaysNull())
-                .forEach(field -> VARCHAR.writeString(elements, SpecText.term(field.transform(), sourceName(metadata, field)))));
+                .forEach(field -> VARCHAR.writeString(elements, spelling(metadata, field))));
     }
 
     /// A dropped column goes by the name that it last had.
-    private static String sourceName(TableMetadata metadata, Layout.Field field)
+    private static String spelling(TableMetadata metadata, Layout.Field field)
     {
         return Stream.concat(Stream.of(metadata.schema()), metadata.schemas().reversed().stream())
-                .flatMap(schema -> Stream.ofNullable(schema.findColumnName(field.sourceId())))
+                .filter(schema -> schema.findField(field.sourceId()) != null)
                 .findFirst()
+                .map(new Term(field.sourceId(), field.transform())::toSql)
                 .orElse(field.name());
     }
 }

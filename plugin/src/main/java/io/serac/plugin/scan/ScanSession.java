@@ -78,7 +78,7 @@ public record ScanSession(ScanConfig config)
         return session.getProperty(DYNAMIC_FILTERING_WAIT, Duration.class);
     }
 
-    static Optional<DataSize> maxSplitSize(ConnectorSession session)
+    public static Optional<DataSize> maxSplitSize(ConnectorSession session)
     {
         return Optional.ofNullable(session.getProperty(MAX_SPLIT_SIZE, DataSize.class));
     }

@@ -1,5 +1,6 @@
 package io.serac.plugin.inspect;
 
+import com.google.common.collect.Iterables;
 import io.serac.plugin.TestingLake;
 import io.trino.Session;
 import io.trino.spi.security.Identity;
@@ -20,7 +21,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 /// Each user here may read every metadata table by name, and differs in what they may see of the table itself.
 public class TestInspectionAccess
 {
-    private static final List<String> RELATIONS = List.of("\"inspect_guarded$files\"", "\"inspect_guarded$partitions\"", "\"inspect_guarded$snapshots\"");
+    private static final List<String> RELATIONS = List.of("TABLE(system.ancestors_of('db', 'inspect_guarded'))", "\"inspect_guarded$files\"", "\"inspect_guarded$partitions\"", "\"inspect_guarded$snapshots\"");
 
     @BeforeClass
     public void createCatalog()
@@ -42,7 +43,9 @@ public class TestInspectionAccess
     @Test
     public void testOnlyFullReadersGetThrough()
     {
-        for (String relation : RELATIONS) {
+        long snapshot = (long) lake().value("SELECT snapshot_id FROM \"inspect_guarded$refs\"");
+        String changes = "(SELECT count(*) FROM TABLE(system.table_changes('db', 'inspect_guarded', %s, %s)) HAVING count(k) = 0)".formatted(snapshot, snapshot);
+        for (String relation : Iterables.concat(RELATIONS, List.of(changes))) {
             String sql = "SELECT count(*) FROM " + relation;
             assertThat(lake().rows(as("reader"), sql)).containsExactly(List.of(1L));
             for (String user : List.of("outsider", "partial", "masked", "filtered")) {

@@ -81,7 +81,7 @@ public record Term(int sourceId, String transform)
     }
 
     /// Trino's spelling.
-    String toSql(Schema schema)
+    public String toSql(Schema schema)
     {
         String name = schema.findColumnName(sourceId);
         String column = PLAIN_NAME.matcher(name).matches() ? name : '"' + name.replace("\"", "\"\"") + '"';
