@@ -22,11 +22,16 @@ import io.serac.plugin.table.TableFacet;
 import io.serac.plugin.table.Tables;
 import io.serac.plugin.view.ViewFacet;
 import io.serac.plugin.view.Views;
+import io.serac.plugin.write.Inserts;
+import io.serac.plugin.write.RowChanges;
+import io.serac.plugin.write.WriteFacet;
 
 /// One transaction's metadata calls. Each facet delegates its feature's calls to the service named here.
 public record SeracMetadata(
         TransactionState transaction,
         Tables tables,
+        Inserts inserts,
+        RowChanges rowChanges,
         ScanPushdown pushdown,
         MetadataTables metadataTables,
         TableLifecycle lifecycle,
@@ -39,6 +44,7 @@ public record SeracMetadata(
         Schemas schemas)
         implements
         TableFacet,
+        WriteFacet,
         ScanFacet,
         InspectFacet,
         ColumnFacet,

@@ -15,6 +15,7 @@ import io.serac.plugin.inspect.InspectModule;
 import io.serac.plugin.read.ReadModule;
 import io.serac.plugin.scan.ScanModule;
 import io.serac.plugin.table.TableModule;
+import io.serac.plugin.write.WriteModule;
 
 import static com.google.inject.Scopes.SINGLETON;
 
@@ -37,6 +38,7 @@ public class SeracModule
         install(new SecurityModule());
         install(new TableModule());
         install(new ScanModule());
+        install(new WriteModule());
         install(new InspectModule());
         install(new ChangesModule());
         install(new ReadModule());

@@ -21,7 +21,7 @@ import java.util.Arrays;
 import static io.airlift.slice.Slices.wrappedBuffer;
 
 /// Inverts the transforms that keep order: from a range of partition values to the range of source values behind them.
-final class SourceRanges
+public final class SourceRanges
 {
     private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
     // Well inside what every temporal type can hold
@@ -29,7 +29,7 @@ final class SourceRanges
 
     private SourceRanges() {}
 
-    static Bounds ofTime(Type sourceType, ChronoUnit unit, long lower, long upper)
+    public static Bounds ofTime(Type sourceType, ChronoUnit unit, long lower, long upper)
     {
         long limit = ChronoUnit.YEARS.getDuration().multipliedBy(MAX_YEARS).dividedBy(unit.getDuration());
         if (lower < -limit || upper > limit) {

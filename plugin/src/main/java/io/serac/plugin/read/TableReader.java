@@ -89,7 +89,7 @@ public final class TableReader
 
     private static Rows read(OpenFile open, ScanFile file, FileRequest request, List<DeletedKeys> deletedKeys)
     {
-        if (deletedKeys.isEmpty() && request.columns().stream().noneMatch(RowLineage::covers)) {
+        if (deletedKeys.isEmpty() && request.columns().stream().noneMatch(column -> RowLineage.covers(column) || RowAddress.covers(column))) {
             return open.read(request);
         }
         List<Column> stored = new ArrayList<>();
@@ -101,6 +101,10 @@ public final class TableReader
         };
         List<DerivedRows.Output> outputs = new ArrayList<>();
         for (Column column : request.columns()) {
+            if (RowAddress.covers(column)) {
+                outputs.add(RowAddress.output(column, file, channels));
+                continue;
+            }
             int channel = channels.applyAsInt(column);
             outputs.add(RowLineage.covers(column) ? RowLineage.output(column, file.lineage(), channels) : page -> page.getBlock(channel));
         }

@@ -1,0 +1,33 @@
+package io.serac.plugin.write.change;
+
+import io.serac.catalog.CatalogTable;
+import io.serac.planner.manifest.SnapshotFiles;
+import io.serac.plugin.commit.Commits;
+import io.serac.plugin.read.TableReaders;
+import io.serac.plugin.table.TableVersion;
+import io.trino.spi.connector.ConnectorSession;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.jspecify.annotations.Nullable;
+
+/// A branch as one attempt at a commit finds it.
+///
+/// @param snapshot null for a table that was never written to
+/// @param rows in the schema that the statement was planned with
+public record BranchHead(Transaction transaction, TableMetadata metadata, String branch, @Nullable Snapshot snapshot, TableRows rows)
+{
+    public static BranchHead of(ConnectorSession session, CatalogTable table, TableVersion planned, Transaction transaction, TableReaders readers)
+    {
+        TableMetadata metadata = Commits.metadata(transaction);
+        String branch = planned.ref().orElse(SnapshotRef.MAIN_BRANCH);
+        SnapshotRef ref = metadata.ref(branch);
+        ValidationException.check(ref == null ? branch.equals(SnapshotRef.MAIN_BRANCH) : ref.isBranch(), "branch '%s' was dropped", branch);
+        Snapshot snapshot = ref == null ? null : metadata.snapshot(ref.snapshotId());
+        SnapshotFiles files = SnapshotFiles.of(table.identity(), metadata, snapshot, planned.schema());
+        TableVersion version = new TableVersion(planned.name(), planned.storage(), metadata.formatVersion(), planned.ref(), planned.schemas(), files);
+        return new BranchHead(transaction, metadata, branch, snapshot, new TableRows(session, version, table.credentials(), readers));
+    }
+}
