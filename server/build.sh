@@ -15,17 +15,20 @@ find_jdk() {
     fail "JDK 25 was not found: install it from https://adoptium.net or your package manager, or set SERAC_JAVA_HOME to its folder"
 }
 
+quiet_maven() {
+    command -v mvn > /dev/null || fail "Maven was not found: install it from https://maven.apache.org or your package manager"
+    mkdir -p "$home/target"
+    mvn --batch-mode "$@" < /dev/null > "$home/target/build.log" 2>&1 || fail "the build failed; see $home/target/build.log"
+}
+
 # build_if_stale MODULE JAR: packages the module and those it needs, unless its jar is newer than every source
 build_if_stale() (
     cd "$home"
     if [ -f "$1/target/$2" ] && [ -z "$(find pom.xml ./*/pom.xml ./*/src -path '*/src/test' -prune -o -newer "$1/target/$2" -print)" ]; then
         return
     fi
-    command -v mvn > /dev/null || fail "Maven was not found: install it from https://maven.apache.org or your package manager"
     echo "Building Serac (the first build downloads Trino and takes a few minutes)..." >&2
-    mkdir -p target
-    mvn --batch-mode --projects "$1" --also-make -Dmaven.test.skip package < /dev/null > target/build.log 2>&1 ||
-        fail "the build failed; see $home/target/build.log"
+    quiet_maven --projects "$1" --also-make -Dmaven.test.skip package
 )
 
 if [ -n "${SERAC_JAVA_HOME:-}" ]; then

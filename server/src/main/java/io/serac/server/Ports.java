@@ -28,7 +28,7 @@ public final class Ports
             return probe(port);
         }
         catch (BindException e) {
-            throw new LauncherException("cannot listen on port %s (%s): choose another with --port", port, e.getMessage());
+            throw new LauncherException("cannot listen on port %s (%s): choose another with --port", port, String.valueOf(e.getMessage()));
         }
     }
 

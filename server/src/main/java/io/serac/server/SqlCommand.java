@@ -102,6 +102,8 @@ final class SqlCommand
             arguments.add((script.isPresent() ? "--output-format=" : "--output-format-interactive=") + chosen);
         }
 
+        // Without a terminal, the CLI's line editor would warn that it has none
+        System.setProperty("org.jline.terminal.dumb", "true");
         // The CLI's jar has its own versions of the server's libraries. The loader stays open for the CLI's shutdown hook.
         ClassLoader loader = new URLClassLoader(new URL[] {options.checkout().built("trino-cli.jar").toUri().toURL()}, ClassLoader.getPlatformClassLoader());
         Thread.currentThread().setContextClassLoader(loader);

@@ -1,7 +1,6 @@
 package io.serac.server;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Streams;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,7 +41,9 @@ public record TextTable(List<String> header, List<List<String>> rows)
                 .toArray();
         List<String> rule = IntStream.of(widths).mapToObj("-"::repeat).toList();
         return Stream.concat(Stream.of(header, rule), rows.stream())
-                .map(row -> Streams.mapWithIndex(row.stream(), (cell, column) -> Strings.padEnd(cell, widths[(int) column], ' ')).collect(joining(" | ", "| ", " |\n")))
+                .map(row -> IntStream.range(0, widths.length)
+                        .mapToObj(column -> Strings.padEnd(row.get(column), widths[column], ' '))
+                        .collect(joining(" | ", "| ", " |\n")))
                 .collect(joining());
     }
 }

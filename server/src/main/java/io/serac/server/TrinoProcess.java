@@ -47,6 +47,8 @@ public final class TrinoProcess
                 .directory(directory.toFile())
                 .redirectError(Redirect.appendTo(log.toFile()));
         builder.environment().putAll(environment);
+        // Keeps colours out of the log
+        builder.environment().put("TERM", "dumb");
         this.log = log;
         this.logStart = log.toFile().length();
         this.process = builder.start();
