@@ -24,6 +24,7 @@
         <module>catalog</module>
         <module>plugin</module>
         <module>server</module>
+        <module>benchmark</module>
     </modules>
 
     <properties>
@@ -331,7 +332,7 @@
                                     <compilerArgs combine.children="append">
                                         <arg>-XDcompilePolicy=simple</arg>
                                         <arg>--should-stop=ifError=FLOW</arg>
-                                        <arg>-Xplugin:ErrorProne -XepDisableAllWarnings -Xep:NullAway:ERROR -Xep:UnusedMethod:ERROR -Xep:UnusedVariable:ERROR -Xep:DefaultCharset:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:MissingOverride:ERROR -XepOpt:NullAway:AnnotatedPackages=io.serac</arg>
+                                        <arg>-Xplugin:ErrorProne -XepDisableAllWarnings -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -Xep:UnusedMethod:ERROR -Xep:UnusedVariable:ERROR -Xep:DefaultCharset:ERROR -Xep:StringCaseLocaleUsage:ERROR -Xep:MissingOverride:ERROR -XepOpt:NullAway:AnnotatedPackages=io.serac</arg>
                                     </compilerArgs>
                                     <annotationProcessorPaths>
                                         <path>
