@@ -25,6 +25,7 @@ import io.serac.plugin.view.Views;
 import io.serac.plugin.write.Inserts;
 import io.serac.plugin.write.RowChanges;
 import io.serac.plugin.write.WriteFacet;
+import io.serac.plugin.write.statistics.Analysis;
 
 /// One transaction's metadata calls. Each facet delegates its feature's calls to the service named here.
 public record SeracMetadata(
@@ -32,6 +33,7 @@ public record SeracMetadata(
         Tables tables,
         Inserts inserts,
         RowChanges rowChanges,
+        Analysis analysis,
         ScanPushdown pushdown,
         MetadataTables metadataTables,
         TableLifecycle lifecycle,

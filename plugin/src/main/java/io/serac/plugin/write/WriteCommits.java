@@ -42,7 +42,7 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 public record WriteCommits(Commits commits, TableReaders readers, DataWriters writers, ExecutorService executor)
 {
     /// Says what an attempt removes. Files that it writes for that go through `files`.
-    interface Plan
+    public interface Plan
     {
         Removals at(BranchHead head, OutputFiles files);
     }
@@ -91,11 +91,11 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
     }
 
     /// Makes no snapshot if nothing is added or removed.
-    void commit(ConnectorSession session, CatalogTable table, TableVersion planned, WrittenRows written, Plan plan)
+    public void commit(ConnectorSession session, CatalogTable table, TableVersion planned, WrittenRows written, Plan plan)
     {
         WriteTarget target = WriteTarget.of(session, table);
         OutputFiles files = new OutputFiles(table.storage(), target);
-        cleaningUp(files, () -> commits.commit(table, transaction -> {
+        files.deleteIfNotCommitted(() -> commits.commit(table, transaction -> {
             files.deleteAll();
             BranchHead head = BranchHead.of(session, table, planned, transaction, readers);
             Removals removals = plan.at(head, files);
@@ -111,7 +111,7 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
         CatalogTable table = CatalogTable.stagedBy(staged);
         WriteTarget target = WriteTarget.of(session, table);
         OutputFiles files = new OutputFiles(table.storage(), target);
-        cleaningUp(files, () -> {
+        files.deleteIfNotCommitted(() -> {
             try {
                 addSnapshot(session, BranchHead.of(session, table, TableVersion.current(table), staged, readers), target, written, Removals.NONE, files);
             }
@@ -134,18 +134,5 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
         List<DataFile> dataFiles = added.stream().map(file -> file.toDataFile(head.metadata(), specId)).toList();
         Snapshot snapshot = new SnapshotBuilder(session, head, new DeleteWriter(head, target.settings(), files, writers), executor).commit(dataFiles, removals);
         new StatisticsFiles(head.transaction(), files::adopt).extend(snapshot, written.sketches(), removals.everything());
-    }
-
-    static void cleaningUp(OutputFiles files, Runnable commit)
-    {
-        try {
-            commit.run();
-        }
-        catch (RuntimeException e) {
-            if (!Commits.outcomeUnknown(e)) {
-                files.deleteAll();
-            }
-            throw e;
-        }
     }
 }

@@ -1,7 +1,6 @@
 package io.serac.plugin.write;
 
 import io.airlift.slice.Slice;
-import io.serac.plugin.connector.Facet;
 import io.serac.plugin.execute.ExecuteHandle;
 import io.serac.plugin.read.RowAddress;
 import io.serac.plugin.table.SeracTableHandle;
@@ -34,7 +33,7 @@ import java.util.OptionalLong;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 public interface WriteFacet
-        extends Facet
+        extends StatisticsFacet, FunctionFacet
 {
     Inserts inserts();
 

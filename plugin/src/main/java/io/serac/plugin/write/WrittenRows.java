@@ -9,9 +9,9 @@ import java.util.Collection;
 import java.util.List;
 
 /// All that a statement's writers reported.
-record WrittenRows(List<NewFile> files, Sketches sketches, List<Fragment.Deletion> deletions, long insertedRows)
+public record WrittenRows(List<NewFile> files, Sketches sketches, List<Fragment.Deletion> deletions, long insertedRows)
 {
-    static WrittenRows of(List<Fragment> fragments)
+    public static WrittenRows of(List<Fragment> fragments)
     {
         Sketches sketches = new Sketches();
         fragments.forEach(fragment -> fragment.sketches().forEach(sketches::add));
@@ -22,12 +22,12 @@ record WrittenRows(List<NewFile> files, Sketches sketches, List<Fragment.Deletio
                 fragments.stream().mapToLong(Fragment::insertedRows).sum());
     }
 
-    static WrittenRows decode(Collection<Slice> fragments)
+    public static WrittenRows decode(Collection<Slice> fragments)
     {
         return of(fragments.stream().map(Fragment::decode).toList());
     }
 
-    List<String> paths()
+    public List<String> paths()
     {
         return files.stream().map(file -> file.file().path()).toList();
     }

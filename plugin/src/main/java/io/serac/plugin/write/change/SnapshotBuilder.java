@@ -1,12 +1,9 @@
 package io.serac.plugin.write.change;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
-import io.airlift.concurrent.BoundedExecutor;
 import io.serac.common.filter.Filter;
 import io.serac.plugin.write.WriteSession;
 import io.serac.plugin.write.change.TableRows.Found;
-import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
@@ -22,15 +19,10 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 import static com.google.common.util.concurrent.MoreExecutors.newDirectExecutorService;
-import static io.serac.common.SeracErrorCode.ICEBERG_WRITER_DATA_ERROR;
-import static io.trino.plugin.base.util.ExecutorUtil.processWithAdditionalThreads;
 import static java.util.Objects.requireNonNull;
 
 /// Adds one snapshot to a transaction.
@@ -39,7 +31,6 @@ import static java.util.Objects.requireNonNull;
 /// and a file with no row left is dropped.
 public record SnapshotBuilder(ConnectorSession session, BranchHead head, DeleteWriter deleteWriter, ExecutorService executor)
 {
-    private static final int DELETE_THREADS = 8;
     /// Iceberg polls for the end of parallel work, which takes longer than a few manifests do.
     private static final int MIN_PARALLEL_MANIFESTS = 16;
 
@@ -75,7 +66,7 @@ public record SnapshotBuilder(ConnectorSession session, BranchHead head, DeleteW
     {
         List<Found> dropped = new ArrayList<>(removals.files());
         List<Removals.Rows> thinned = new ArrayList<>();
-        for (Removals.Rows rows : inParallel(removals.rows(), this::withEarlierDeletes)) {
+        for (Removals.Rows rows : Parallel.map(removals.rows(), this::withEarlierDeletes, executor)) {
             if (rows.positions().rankLong(rows.file().entry().recordCount() - 1) == rows.file().entry().recordCount()) {
                 dropped.add(rows.file());
             }
@@ -95,7 +86,7 @@ public record SnapshotBuilder(ConnectorSession session, BranchHead head, DeleteW
             return overwrite;
         }
         RowDelta delta = head.transaction().newRowDelta().validateFromSnapshot(headId).validateDeletedFiles();
-        (head.metadata().formatVersion() < 3 ? inParallel(thinned, deleteWriter::writePositionFile) : deleteWriter.writeVectors(thinned)).forEach(delta::addDeletes);
+        (head.metadata().formatVersion() < 3 ? Parallel.map(thinned, deleteWriter::writePositionFile, executor) : deleteWriter.writeVectors(thinned)).forEach(delta::addDeletes);
         added.forEach(delta::addRows);
         dataFiles.forEach(delta::removeRows);
         superseded.forEach(delta::removeDeletes);
@@ -109,16 +100,5 @@ public record SnapshotBuilder(ConnectorSession session, BranchHead head, DeleteW
         merged.or(rows.positions());
         ValidationException.check(merged.getLongCardinality() == earlier + rows.positions().getLongCardinality(), "the same rows of file %s were deleted or updated", rows.file().path());
         return new Removals.Rows(rows.file(), merged);
-    }
-
-    private <T> List<T> inParallel(List<Removals.Rows> inputs, Function<Removals.Rows, T> work)
-    {
-        try {
-            return processWithAdditionalThreads(inputs.stream().<Callable<T>>map(input -> () -> work.apply(input)).toList(), new BoundedExecutor(executor, DELETE_THREADS));
-        }
-        catch (ExecutionException e) {
-            Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-            throw new TrinoException(ICEBERG_WRITER_DATA_ERROR, "Cannot write deletes of table " + head.rows().version().name(), e.getCause());
-        }
     }
 }

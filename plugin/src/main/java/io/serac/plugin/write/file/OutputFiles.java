@@ -5,6 +5,7 @@ import io.airlift.log.Logger;
 import io.serac.catalog.Storage;
 import io.serac.planner.schema.Layout;
 import io.serac.planner.schema.Partition;
+import io.serac.plugin.commit.Commits;
 import io.trino.memory.context.AggregatedMemoryContext;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.TableProperties;
@@ -95,6 +96,20 @@ public final class OutputFiles
     public void adopt(String path)
     {
         paths.add(path);
+    }
+
+    /// Runs a commit of these files, and deletes them if it is known to have failed.
+    public void deleteIfNotCommitted(Runnable commit)
+    {
+        try {
+            commit.run();
+        }
+        catch (RuntimeException e) {
+            if (!Commits.outcomeUnknown(e)) {
+                deleteAll();
+            }
+            throw e;
+        }
     }
 
     public void deleteAll()

@@ -2,6 +2,8 @@ package io.serac.plugin.write.statistics;
 
 import com.google.common.collect.Streams;
 import io.airlift.log.Logger;
+import io.serac.planner.schema.IcebergTypes;
+import io.serac.plugin.commit.Commits;
 import io.trino.spi.TrinoException;
 import org.apache.datasketches.common.SketchesException;
 import org.apache.datasketches.theta.CompactThetaSketch;
@@ -18,6 +20,7 @@ import org.apache.iceberg.puffin.Blob;
 import org.apache.iceberg.puffin.Puffin;
 import org.apache.iceberg.puffin.PuffinReader;
 import org.apache.iceberg.puffin.PuffinWriter;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +57,14 @@ public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles
                 .map(blob -> blob.fields().getFirst())
                 .collect(toImmutableSet());
         return table.schema().columns().stream()
-                .filter(column -> column.type().isPrimitiveType() && (isEmpty(parent) || sketched.contains(column.fieldId())))
-                .map(column -> column.fieldId())
+                .filter(column -> isCounted(column) && (isEmpty(parent) || sketched.contains(column.fieldId())))
+                .map(NestedField::fieldId)
                 .toList();
+    }
+
+    static boolean isCounted(NestedField column)
+    {
+        return IcebergTypes.primitiveToTrino(column.type()).filter(IcebergTypes::isPrimitive).isPresent();
     }
 
     /// Adds the values of the rows that `snapshot` brought to the sketches of its ancestors.
@@ -144,7 +152,7 @@ public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles
 
     private TableMetadata metadata()
     {
-        return ((HasTableOperations) transaction.table()).operations().current();
+        return Commits.metadata(transaction);
     }
 
     private static Optional<StatisticsFile> latest(TableMetadata table, @Nullable Snapshot snapshot)

@@ -1,0 +1,145 @@
+package io.serac.plugin.write.imports;
+
+import com.google.inject.Inject;
+import io.serac.catalog.CatalogTable;
+import io.serac.common.filter.Filter;
+import io.serac.planner.schema.Layout;
+import io.serac.plugin.ddl.DdlConfig;
+import io.serac.plugin.execute.Invocation;
+import io.serac.plugin.execute.TableProcedure;
+import io.serac.plugin.read.FileReader;
+import io.serac.plugin.table.TableVersion;
+import io.serac.plugin.write.WriteCommits;
+import io.serac.plugin.write.WrittenRows;
+import io.serac.plugin.write.change.Parallel;
+import io.serac.plugin.write.change.Removals;
+import io.serac.plugin.write.file.Fragment;
+import io.serac.plugin.write.file.NewFile;
+import io.serac.plugin.write.imports.HiveFolders.Listed;
+import io.serac.plugin.write.imports.HiveFolders.Recursion;
+import io.trino.filesystem.Location;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.session.PropertyMetadata;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.mapping.MappedField;
+import org.apache.iceberg.mapping.MappedFields;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.trino.spi.StandardErrorCode.ALREADY_EXISTS;
+import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
+import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
+import static io.trino.spi.session.PropertyMetadata.enumProperty;
+import static io.trino.spi.session.PropertyMetadata.stringProperty;
+import static org.apache.iceberg.TableProperties.DEFAULT_NAME_MAPPING;
+
+/// `add_files`: makes files part of a table where they are. They are never deleted if it fails.
+public record AddFiles(DdlConfig config, WriteCommits commits)
+        implements TableProcedure.Local
+{
+    private static final String LOCATION = "location";
+    private static final String FORMAT = "format";
+    private static final String RECURSION = "recursive_directory";
+
+    public enum Format
+    {
+        PARQUET, ORC, AVRO
+    }
+
+    @Inject
+    public AddFiles {}
+
+    @Override
+    public List<PropertyMetadata<?>> arguments()
+    {
+        return List.of(
+                stringProperty(LOCATION, "A file, or a folder of files", null, false),
+                enumProperty(FORMAT, "The files' format", Format.class, null, false),
+                enumProperty(RECURSION, "Whether to look into folders that are not partitions", Recursion.class, Recursion.FAIL, false));
+    }
+
+    @Override
+    @SuppressWarnings("NullAway")
+    public void checkAccess(ConnectorAccessControl accessControl, Invocation invocation)
+    {
+        if (!config.isAddFilesEnabled()) {
+            throw new TrinoException(PERMISSION_DENIED, "add_files procedure is disabled");
+        }
+        accessControl.checkCanInsertIntoTable(null, invocation.table().name(), Optional.empty());
+    }
+
+    @Override
+    public Map<String, Long> run(Invocation invocation)
+    {
+        CatalogTable table = invocation.table();
+        table.checkWritable();
+        TableVersion version = TableVersion.current(table);
+        Layout layout = version.files().layout(table.metadata().defaultSpecId());
+        FileFormat format = FileFormat.valueOf(invocation.required(FORMAT, Format.class).name());
+        List<Listed> listed = new HiveFolders(table.storage().fileSystem(), version.schema(), layout).list(location(invocation), invocation.required(RECURSION, Recursion.class));
+
+        FileReader reader = commits.readers().create(invocation.session(), version, Filter.all(), table.credentials()).files();
+        FileInspector inspector = new FileInspector(table.storage(), version.schema(), layout, reader, commits.readers().typeManager());
+        List<NewFile> files = Parallel.map(listed, file -> inspector.inspect(file, format), commits.executor());
+        Set<String> places = listed.stream().map(file -> place(file.location())).collect(toImmutableSet());
+
+        commits.commit(invocation.session(), table, version, WrittenRows.of(List.of(Fragment.ofFiles(files, Map.of()))), (head, _) -> {
+            head.rows().files(Filter.all(), entry -> places.contains(place(table.storage().resolve(entry.path().toStringUtf8())))).forEach(file -> {
+                throw new TrinoException(ALREADY_EXISTS, "File already exists: " + file.path());
+            });
+            if (!files.isEmpty()) {
+                NameMapping mapping = Optional.ofNullable(head.metadata().properties().get(DEFAULT_NAME_MAPPING))
+                        .map(NameMappingParser::fromJson)
+                        .orElseGet(() -> MappingUtil.create(version.schema()));
+                String json = NameMappingParser.toJson(NameMapping.of(withSpellings(mapping.asMappedFields(), inspector.fieldNames())));
+                head.transaction().updateProperties().set(DEFAULT_NAME_MAPPING, json).commit();
+            }
+            return Removals.NONE;
+        });
+        return Map.of("added_data_files", (long) files.size());
+    }
+
+    private static Location location(Invocation invocation)
+    {
+        String location = invocation.required(LOCATION, String.class);
+        if (!location.startsWith("/") && !location.contains(":/")) {
+            throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "Location is neither a URI nor an absolute path: " + location);
+        }
+        return invocation.table().storage().resolve(location);
+    }
+
+    /// The same however the scheme is spelled.
+    private static String place(Location file)
+    {
+        return file.userInfo().orElse("") + "@" + file.host().orElse("") + ("/" + file.path()).replaceAll("/+", "/");
+    }
+
+    /// Other engines match a mapping's names in exact letter case, so it needs the files' own spellings.
+    private static MappedFields withSpellings(MappedFields fields, Set<String> spellings)
+    {
+        Set<String> taken = fields.fields().stream().flatMap(field -> field.names().stream()).collect(Collectors.toCollection(HashSet::new));
+        List<MappedField> extended = new ArrayList<>();
+        for (MappedField field : fields.fields()) {
+            Set<String> names = new LinkedHashSet<>(field.names());
+            for (String spelling : spellings) {
+                if (field.names().stream().anyMatch(spelling::equalsIgnoreCase) && taken.add(spelling)) {
+                    names.add(spelling);
+                }
+            }
+            extended.add(MappedField.of(field.id(), names, field.nestedMapping() == null ? null : withSpellings(field.nestedMapping(), spellings)));
+        }
+        return MappedFields.of(extended);
+    }
+}
