@@ -20,9 +20,15 @@ import static java.util.Objects.requireNonNull;
 /// @param id the Iceberg field id
 /// @param parents the ids of the enclosing structs, outermost first
 /// @param name the dotted path, in the table's own letter case
-public record Column(int id, List<Integer> parents, String name, Type type)
+/// @param computation present only for [HiddenColumn#COMPUTED] columns
+public record Column(int id, List<Integer> parents, String name, Type type, Optional<Computation> computation)
         implements ColumnHandle
 {
+    public Column(int id, List<Integer> parents, String name, Type type)
+    {
+        this(id, parents, name, type, Optional.empty());
+    }
+
     public static Column of(NestedField field, TypeManager typeManager)
     {
         return new Column(field.fieldId(), List.of(), field.name(), IcebergTypes.toTrino(field.type(), typeManager));
@@ -69,7 +75,7 @@ public record Column(int id, List<Integer> parents, String name, Type type)
     @Override
     public boolean equals(@Nullable Object other)
     {
-        return this == other || (other instanceof Column column && id == column.id && type.equals(column.type) && name.equals(column.name));
+        return this == other || (other instanceof Column column && id == column.id && type.equals(column.type) && name.equals(column.name) && computation.equals(column.computation));
     }
 
     @Override

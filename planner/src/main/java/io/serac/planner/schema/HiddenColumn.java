@@ -23,7 +23,9 @@ public enum HiddenColumn
     ROW_ID(MetadataColumns.ROW_ID.fieldId(), "$row_id", BIGINT),
     LAST_UPDATED_SEQUENCE_NUMBER(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), "$last_updated_sequence_number", BIGINT),
     /// The row's position in its file. Only the connector asks for it.
-    POSITION(MetadataColumns.ROW_POSITION.fieldId(), "$position", BIGINT);
+    POSITION(MetadataColumns.ROW_POSITION.fieldId(), "$position", BIGINT),
+    /// Stands for every column that has a [Computation].
+    COMPUTED(Integer.MAX_VALUE - 192, "$computed", BIGINT);
 
     private static final Map<Integer, HiddenColumn> BY_ID = Maps.uniqueIndex(List.of(values()), hidden -> hidden.column.id());
 

@@ -32,7 +32,7 @@ public final class BatchReader
     private final FileInput input;
     private final List<Projection> columns;
     private final Filter<Projection> filter;
-    private final BlockFilter blockFilter;
+    private final BlockFilter<Projection> blockFilter;
     private final SelectionCursor selection;
     private final Map<Projection, Integer> channels = new LinkedHashMap<>();
     private final Batches batches;
@@ -45,7 +45,7 @@ public final class BatchReader
         this.input = input;
         this.columns = columns;
         this.filter = filter;
-        blockFilter = new BlockFilter(filter);
+        blockFilter = new BlockFilter<>(filter);
         selection = rows.cursor();
         List<Projection> needed = Stream.concat(columns.stream(), filter.leaves().map(Filter.Leaf::column)).toList();
         needed.stream().filter(column -> FileFields.storedIn(column) != null).forEach(column -> channels.putIfAbsent(column, channels.size()));

@@ -2,7 +2,6 @@ package io.serac.plugin.batch;
 
 import io.airlift.slice.Slices;
 import io.serac.common.filter.Filter;
-import io.serac.reader.Projection;
 import io.serac.reader.decode.Bytes;
 import io.serac.reader.decode.Mask;
 import io.serac.reader.match.ValueMatcher;
@@ -19,53 +18,53 @@ import java.util.List;
 import java.util.Optional;
 
 /// Applies a filter to decoded blocks. Each condition sees only the rows that the earlier ones left undecided.
-final class BlockFilter
+public final class BlockFilter<C>
 {
-    interface Columns
+    public interface Columns<C>
     {
-        Block read(Projection column, Mask rows);
+        Block read(C column, Mask rows);
     }
 
-    private final Filter<Projection> filter;
-    private final List<BlockFilter> terms;
+    private final Filter<C> filter;
+    private final List<BlockFilter<C>> terms;
     // A format keeps one dictionary for many batches
     private @Nullable Block dictionary;
     private Mask dictionaryMatches = Mask.none(0);
 
-    BlockFilter(Filter<Projection> filter)
+    public BlockFilter(Filter<C> filter)
     {
         this.filter = filter;
-        List<Filter<Projection>> parts = switch (filter) {
-            case Filter.Leaf<Projection> _ -> List.of();
-            case Filter.And<Projection> and -> and.terms();
-            case Filter.Or<Projection> or -> or.terms();
+        List<Filter<C>> parts = switch (filter) {
+            case Filter.Leaf<C> _ -> List.of();
+            case Filter.And<C> and -> and.terms();
+            case Filter.Or<C> or -> or.terms();
         };
         // Numbers are the cheapest to decode and to test
         terms = parts.stream()
-                .sorted(Comparator.comparingLong(term -> term.leaves().filter(leaf -> !leaf.column().type().getJavaType().isPrimitive()).count()))
+                .sorted(Comparator.comparingLong(term -> term.leaves().filter(leaf -> !(leaf instanceof Filter.In<C> in && in.domain().getType().getJavaType().isPrimitive())).count()))
                 .map(BlockFilter::new)
                 .toList();
     }
 
     /// Those of the rows that match.
-    Mask select(Columns columns, Mask rows)
+    public Mask select(Columns<C> columns, Mask rows)
     {
         if (rows.isEmpty()) {
             return rows;
         }
-        if (filter instanceof Filter.Leaf<Projection> leaf) {
+        if (filter instanceof Filter.Leaf<C> leaf) {
             return match(leaf, columns.read(leaf.column(), rows)).expand(rows);
         }
-        boolean conjunction = filter instanceof Filter.And<Projection>;
+        boolean conjunction = filter instanceof Filter.And<C>;
         Mask undecided = rows;
-        for (BlockFilter term : terms) {
+        for (BlockFilter<C> term : terms) {
             Mask matches = term.select(columns, undecided);
             undecided = conjunction ? matches : undecided.andNot(matches);
         }
         return conjunction ? undecided : rows.andNot(undecided);
     }
 
-    private Mask match(Filter.Leaf<Projection> leaf, Block block)
+    private Mask match(Filter.Leaf<C> leaf, Block block)
     {
         int count = block.getPositionCount();
         return switch (block) {
@@ -85,7 +84,7 @@ final class BlockFilter
         };
     }
 
-    private static Mask matchValues(Filter.Leaf<Projection> leaf, ValueBlock values)
+    private static Mask matchValues(Filter.Leaf<?> leaf, ValueBlock values)
     {
         ValueMatcher matcher = ValueMatcher.of(leaf);
         Mask present = NestedBlocks.present(values);

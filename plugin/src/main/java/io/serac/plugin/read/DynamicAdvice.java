@@ -31,7 +31,7 @@ final class DynamicAdvice
             TupleDomain<ColumnHandle> current = dynamicFilter.getCurrentPredicate();
             if (!current.equals(predicate)) {
                 predicate = current;
-                filter = FilterTranslator.enforceable(current);
+                filter = FilterTranslator.enforceable(current).rewrite(leaf -> Derivation.isStored(leaf) ? leaf : Filter.all());
             }
         }
         return filter;

@@ -9,16 +9,12 @@ import io.serac.planner.schema.Layout;
 import io.serac.planner.split.ScanFile;
 import io.serac.reader.RowSelection;
 import io.trino.filesystem.TrinoInputFile;
-import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.DateTimeEncoding;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
@@ -66,7 +62,7 @@ public final class TableReader
     {
         try {
             Filter<Column> filter = residuals.computeIfAbsent(file.residual(), residual -> Residual.apply(residual, scan.filter()));
-            return read(open, file, new FileRequest(columns, filter, file.part(), positionDeletes.liveRows(file), constants(file)), equalityDeletes.applyingTo(file));
+            return Derivation.read(open, file, new FileRequest(columns, filter, file.part(), positionDeletes.liveRows(file), constants(file)), equalityDeletes.applyingTo(file));
         }
         catch (RuntimeException e) {
             open.close();
@@ -79,41 +75,12 @@ public final class TableReader
     {
         OpenFile open = files.open(file.file());
         try {
-            return read(open, file, new FileRequest(columns, Filter.all(), ScanFile.Part.WHOLE, RowSelection.only(sortedPositions), constants(file)), List.of());
+            return Derivation.read(open, file, new FileRequest(columns, Filter.all(), ScanFile.Part.WHOLE, RowSelection.only(sortedPositions), constants(file)), List.of());
         }
         catch (RuntimeException e) {
             open.close();
             throw e;
         }
-    }
-
-    private static Rows read(OpenFile open, ScanFile file, FileRequest request, List<DeletedKeys> deletedKeys)
-    {
-        if (deletedKeys.isEmpty() && request.columns().stream().noneMatch(column -> RowLineage.covers(column) || RowAddress.covers(column))) {
-            return open.read(request);
-        }
-        List<Column> stored = new ArrayList<>();
-        ToIntFunction<Column> channels = column -> {
-            if (!stored.contains(column)) {
-                stored.add(column);
-            }
-            return stored.indexOf(column);
-        };
-        List<DerivedRows.Output> outputs = new ArrayList<>();
-        for (Column column : request.columns()) {
-            if (RowAddress.covers(column)) {
-                outputs.add(RowAddress.output(column, file, channels));
-                continue;
-            }
-            int channel = channels.applyAsInt(column);
-            outputs.add(RowLineage.covers(column) ? RowLineage.output(column, file.lineage(), channels) : page -> page.getBlock(channel));
-        }
-        Consumer<SourcePage> thinning = _ -> {};
-        for (DeletedKeys keys : deletedKeys) {
-            int[] keyChannels = keys.columns().stream().mapToInt(channels).toArray();
-            thinning = thinning.andThen(page -> keys.removeDeleted(page, keyChannels, file.lineage().dataSequenceNumber()));
-        }
-        return new DerivedRows(open.read(new FileRequest(stored, request.filter(), request.part(), request.rows(), request.constants())), thinning, outputs);
     }
 
     private FileRequest.Constants constants(ScanFile file)

@@ -4,7 +4,6 @@ import io.airlift.slice.Slice;
 import io.serac.common.filter.Filter;
 import io.serac.common.filter.LikePattern;
 import io.serac.planner.schema.Column;
-import io.serac.planner.schema.HiddenColumn;
 import io.serac.planner.schema.IcebergTypes;
 import io.trino.plugin.base.filter.UtcConstraintExtractor;
 import io.trino.spi.connector.ColumnHandle;
@@ -56,13 +55,7 @@ public record FilterTranslator(Map<String, ColumnHandle> assignments)
     static boolean canEnforce(Column column, Domain domain)
     {
         boolean nullTest = domain.getValues().isAll() || domain.getValues().isNone();
-        return canFilter(column) && (nullTest || IcebergTypes.isPrimitive(column.type()) || column.hidden().isPresent());
-    }
-
-    /// Row lineage is computed after the reader has filtered.
-    private static boolean canFilter(Column column)
-    {
-        return column.hidden().map(HiddenColumn::sameForWholeFile).orElse(true);
+        return nullTest || IcebergTypes.isPrimitive(column.type()) || column.hidden().isPresent();
     }
 
     Optional<Filter<Column>> translate(ConnectorExpression expression)
@@ -72,8 +65,9 @@ public record FilterTranslator(Map<String, ColumnHandle> assignments)
 
     private Optional<Filter<Column>> translate(ConnectorExpression expression, boolean negated)
     {
-        if (expression instanceof Variable) {
-            return column(expression).map(column -> Filter.in(column, Domain.singleValue(BOOLEAN, !negated)));
+        Optional<Column> flag = column(expression);
+        if (flag.isPresent()) {
+            return Optional.of(Filter.in(flag.get(), Domain.singleValue(BOOLEAN, !negated)));
         }
         if (!(expression instanceof Call call) || call.getArguments().isEmpty()) {
             return Optional.empty();
@@ -168,6 +162,10 @@ public record FilterTranslator(Map<String, ColumnHandle> assignments)
 
     private Optional<Column> column(ConnectorExpression expression)
     {
-        return expression instanceof Variable variable && assignments.get(variable.getName()) instanceof Column column && canFilter(column) ? Optional.of(column) : Optional.empty();
+        return switch (expression) {
+            case Variable variable -> Optional.ofNullable((Column) assignments.get(variable.getName()));
+            case Call call -> Computations.asColumn(call, this::column);
+            default -> Optional.empty();
+        };
     }
 }

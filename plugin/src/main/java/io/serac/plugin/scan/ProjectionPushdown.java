@@ -28,8 +28,8 @@ import static io.trino.spi.expression.StandardFunctions.CAST_FUNCTION_NAME;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.IntegerType.INTEGER;
 
-/// Gives the reader what it can do for nothing: picking the fields of a row, and widening an integer, as the
-/// engine does before every sum and average of one. Also notes which columns the query reads.
+/// Gives the scan what it does more cheaply than the engine: picking the fields of a row, widening an integer
+/// (which comes before every sum and average of one), and [Computations]. Also notes which columns the query reads.
 final class ProjectionPushdown
 {
     private final Schema schema;
@@ -96,6 +96,7 @@ final class ProjectionPushdown
             case Call call when call.getFunctionName().equals(CAST_FUNCTION_NAME) && call.getType().equals(BIGINT) -> asStoredColumn(call.getArguments().getFirst())
                     .filter(column -> column.type().equals(INTEGER) && !readAsStored.contains(column))
                     .map(column -> column.promoted(BIGINT));
+            case Call call -> Computations.asColumn(call, this::asStoredColumn);
             default -> Optional.empty();
         };
     }

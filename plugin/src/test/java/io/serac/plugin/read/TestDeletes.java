@@ -101,6 +101,7 @@ public class TestDeletes
         table.commit(table.deletionVector(file, 750));
         assertThat(table.column("SELECT k FROM %s WHERE k >= 600")).hasSize(299).doesNotContain(750);
         assertThat(table.column("SELECT DISTINCT \"$row_id\" - k FROM %s WHERE k > 100")).containsExactly(0L);
+        assertThat(table.column("SELECT k FROM %s WHERE \"$row_id\" IN (5, 750) OR k = 899")).containsExactly(5, 899);
         assertThat(table.column("SELECT DISTINCT \"$last_updated_sequence_number\" FROM %s")).containsExactly(1L);
     }
 
