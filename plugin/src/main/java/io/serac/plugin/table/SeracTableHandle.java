@@ -54,7 +54,7 @@ public record SeracTableHandle(TableVersion version, Filter<Column> filter, Hint
     {
         StringBuilder text = new StringBuilder(version.toString());
         if (!filter.matchesAll()) {
-            text.append(" filter=").append(describe(filter));
+            text.append(" constraint=").append(describe(filter));
         }
         hints.limit().ifPresent(limit -> text.append(" limit=").append(limit));
         hints.topN().ifPresent(topN -> text.append(" topN=[").append(topN).append(']'));
