@@ -9,11 +9,15 @@ public class CatalogConfig
 {
     public enum CatalogType
     {
+        GLUE,
         HADOOP,
+        HIVE_METASTORE,
         JDBC,
+        NESSIE,
+        REST,
     }
 
-    private CatalogType type = CatalogType.JDBC;
+    private CatalogType type = CatalogType.HIVE_METASTORE;
     private boolean uniqueTableLocation = true;
     private DataSize metadataCacheSize = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 50);
 

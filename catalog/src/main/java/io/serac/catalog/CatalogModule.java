@@ -8,17 +8,26 @@ import io.serac.catalog.backend.DefaultLocations;
 import io.serac.catalog.backend.MetadataCache;
 import io.serac.catalog.backend.Metastore;
 import io.serac.catalog.backend.MetastoreBackend;
+import io.serac.catalog.glue.GlueCatalogConfig;
+import io.serac.catalog.glue.GlueMetastore;
 import io.serac.catalog.hadoop.HadoopBackend;
 import io.serac.catalog.hadoop.HadoopCatalogConfig;
+import io.serac.catalog.hive.HiveCatalogConfig;
+import io.serac.catalog.hive.HiveStyleBackend;
+import io.serac.catalog.hive.HiveStyleMetastore;
+import io.serac.catalog.hive.ThriftMetastore;
 import io.serac.catalog.jdbc.JdbcCatalogConfig;
 import io.serac.catalog.jdbc.JdbcMetastore;
+import io.serac.catalog.nessie.NessieCatalogConfig;
+import io.serac.catalog.nessie.NessieMetastore;
+import io.serac.catalog.rest.RestModule;
 import io.trino.filesystem.local.LocalFileSystemConfig;
 
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.airlift.configuration.ConfigBinder.configBinder;
 import static org.weakref.jmx.guice.ExportBinder.newExporter;
 
-/// Binds [SeracCatalog] and [StorageFactory]. Nothing connects to a catalog until it is first used.
+/// Binds [SeracCatalog] and [StorageFactory], given a file system and a [ViewTranslator]. Nothing connects to a catalog until it is first used.
 public class CatalogModule
         extends AbstractConfigurationAwareModule
 {
@@ -33,19 +42,31 @@ public class CatalogModule
         binder.bind(MetadataCache.class).in(Scopes.SINGLETON);
         newExporter(binder).export(MetadataCache.class).withGeneratedName();
 
-        Class<? extends CatalogBackend> backend = switch (buildConfigObject(CatalogConfig.class).getType()) {
-            case HADOOP -> {
-                configBinder(binder).bindConfig(HadoopCatalogConfig.class);
-                yield HadoopBackend.class;
-            }
-            case JDBC -> {
-                configBinder(binder).bindConfig(JdbcCatalogConfig.class);
-                binder.bind(JdbcMetastore.class).in(Scopes.SINGLETON);
-                binder.bind(Metastore.class).to(JdbcMetastore.class);
-                yield MetastoreBackend.class;
-            }
-        };
-        binder.bind(backend).in(Scopes.SINGLETON);
-        binder.bind(CatalogBackend.class).to(backend);
+        switch (buildConfigObject(CatalogConfig.class).getType()) {
+            case GLUE -> bindHiveStyle(binder, GlueCatalogConfig.class, GlueMetastore.class);
+            case HADOOP -> bindBackend(binder, HadoopCatalogConfig.class, HadoopBackend.class);
+            case HIVE_METASTORE -> bindHiveStyle(binder, HiveCatalogConfig.class, ThriftMetastore.class);
+            case JDBC -> bindMetastore(binder, JdbcCatalogConfig.class, JdbcMetastore.class);
+            case NESSIE -> bindMetastore(binder, NessieCatalogConfig.class, NessieMetastore.class);
+            case REST -> install(new RestModule());
+        }
+    }
+
+    private static void bindHiveStyle(Binder binder, Class<?> config, Class<? extends HiveStyleMetastore> metastore)
+    {
+        binder.bind(HiveStyleMetastore.class).to(metastore).in(Scopes.SINGLETON);
+        bindBackend(binder, config, HiveStyleBackend.class);
+    }
+
+    private static void bindMetastore(Binder binder, Class<?> config, Class<? extends Metastore> metastore)
+    {
+        binder.bind(Metastore.class).to(metastore).in(Scopes.SINGLETON);
+        bindBackend(binder, config, MetastoreBackend.class);
+    }
+
+    private static void bindBackend(Binder binder, Class<?> config, Class<? extends CatalogBackend> backend)
+    {
+        configBinder(binder).bindConfig(config);
+        binder.bind(CatalogBackend.class).to(backend).in(Scopes.SINGLETON);
     }
 }

@@ -54,6 +54,11 @@ final class CatalogTableOperations
         return state;
     }
 
+    TableEntry entry()
+    {
+        return entry;
+    }
+
     Storage storage()
     {
         return storages.apply(state);

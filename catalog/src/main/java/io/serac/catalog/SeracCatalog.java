@@ -115,9 +115,7 @@ public final class SeracCatalog
     {
         return call("create table", name, () -> {
             definition.location().ifPresent(location -> checkLocation(StandardErrorCode.INVALID_TABLE_PROPERTY, location));
-            TableEntry entry = backend.table(session, names.unused(session, name));
-            TableState staged = entry.stage(definition);
-            return Transactions.createTableTransaction(name.toString(), operations(session, name, entry, staged, false), staged.metadata(), NO_REPORTS);
+            return create(session, name, backend.table(session, names.unused(session, name)), definition);
         });
     }
 
@@ -156,6 +154,18 @@ public final class SeracCatalog
     public void renameTable(ConnectorSession session, SchemaTableName name, SchemaTableName newName)
     {
         run("rename table", name, () -> directory.rename(session, names.existing(session, name, TABLE), names.unused(session, newName), TABLE));
+    }
+
+    /// Empty when the name is unused or is that of an Iceberg table.
+    public Optional<HiveTable> loadHiveTable(ConnectorSession session, SchemaTableName name)
+    {
+        return call("load Hive table", name, () -> backend.loadHiveTable(session, new ObjectName(name.getSchemaName(), name.getTableName())));
+    }
+
+    /// As [#createTable], but the commit replaces the Hive table of that name in one step.
+    public Transaction migrateTable(ConnectorSession session, SchemaTableName name, TableDefinition definition)
+    {
+        return call("migrate table", name, () -> create(session, name, backend.migratedTable(session, names.existing(session, name, TABLE)), definition));
     }
 
     public List<SchemaTableName> listViews(ConnectorSession session, Optional<String> schema)
@@ -228,6 +238,12 @@ public final class SeracCatalog
         return new CatalogTableOperations(name, entry, state, exists, current -> storages.create(session.getIdentity(), current.storage(), current.credentials()));
     }
 
+    private Transaction create(ConnectorSession session, SchemaTableName name, TableEntry entry, TableDefinition definition)
+    {
+        TableState staged = entry.stage(definition);
+        return Transactions.createTableTransaction(name.toString(), operations(session, name, entry, staged, false), staged.metadata(), NO_REPORTS);
+    }
+
     private static Transaction replace(CatalogTableOperations operations, TableDefinition definition)
     {
         operations.state().checkWritable(operations.name());
@@ -236,7 +252,7 @@ public final class SeracCatalog
         if (!Locations.same(location, current.location())) {
             throw new TrinoException(StandardErrorCode.INVALID_TABLE_PROPERTY, "The provided location '%s' does not match the existing table location '%s'".formatted(location, current.location()));
         }
-        TableMetadata replacement = current.buildReplacement(definition.schema(), definition.spec(), definition.sortOrder(), current.location(), definition.properties());
+        TableMetadata replacement = operations.entry().stageReplacement(current, definition);
         return Transactions.replaceTableTransaction(operations.name().toString(), operations, replacement, NO_REPORTS);
     }
 

@@ -1,5 +1,6 @@
 package io.serac.catalog;
 
+import com.google.common.base.Throwables;
 import com.google.inject.Module;
 import io.serac.catalog.backend.CatalogBackend;
 import io.serac.catalog.backend.ObjectName;
@@ -23,6 +24,9 @@ import org.testng.annotations.BeforeClass;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +44,7 @@ import static io.serac.catalog.TestingCatalog.assertFails;
 import static io.serac.catalog.TestingCatalog.definition;
 import static io.serac.catalog.TestingCatalog.definitionAt;
 import static io.serac.catalog.TestingSession.SESSION;
+import static io.serac.common.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -96,6 +101,29 @@ public abstract class CatalogContract
     protected final TestingCatalog newServer(Map<String, String> properties)
     {
         return closeLater(new TestingCatalog(properties, fileSystem()));
+    }
+
+    protected final void assertNamesSetting(String key, String wrongValue, String setting)
+    {
+        assertNamesSetting(TestingCatalog.with(properties, key, wrongValue), setting);
+    }
+
+    /// The wrong setting stops no server from starting, and `wrong-secret` appears nowhere in the error.
+    protected final void assertNamesSetting(Map<String, String> wrong, String setting)
+    {
+        SeracCatalog misled = newServer(wrong).catalog();
+        assertFails(ICEBERG_CATALOG_ERROR, () -> misled.listNamespaces(SESSION))
+                .hasMessageContaining(setting)
+                .satisfies(e -> assertThat(Throwables.getStackTraceAsString(e)).doesNotContain("wrong-secret"));
+    }
+
+    /// A port that this test holds, and on which nothing listens.
+    protected final int closedPort()
+            throws IOException
+    {
+        Socket socket = closeLater(new Socket());
+        socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        return socket.getLocalPort();
     }
 
     @Test

@@ -45,6 +45,7 @@ public final class TestingCatalog
     {
         Module context = binder -> {
             binder.bind(CatalogName.class).toInstance(new CatalogName("lake"));
+            binder.bind(ViewTranslator.class).toInstance(new TestingViewTranslator());
             binder.bind(NodeVersion.class).toInstance(new NodeVersion("483"));
         };
         injector = new Bootstrap(new CatalogModule(), fileSystem, context)

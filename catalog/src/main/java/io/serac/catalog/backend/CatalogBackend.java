@@ -1,5 +1,6 @@
 package io.serac.catalog.backend;
 
+import io.serac.catalog.HiveTable;
 import io.serac.catalog.ViewDefinition;
 import io.trino.spi.connector.ConnectorSession;
 import org.apache.iceberg.TableMetadata;
@@ -22,9 +23,25 @@ public interface CatalogBackend
         directory().drop(session, name, ObjectKind.TABLE);
     }
 
+    default Optional<HiveTable> loadHiveTable(ConnectorSession session, ObjectName name)
+    {
+        throw noHiveTables();
+    }
+
+    /// As [#table], but the first commit takes the name over from a Hive table.
+    default TableEntry migratedTable(ConnectorSession session, ObjectName name)
+    {
+        throw noHiveTables();
+    }
+
     Optional<ViewMetadata> loadView(ConnectorSession session, ObjectName name);
 
     void createView(ConnectorSession session, ObjectName name, ViewDefinition definition);
 
     void commitView(ConnectorSession session, ObjectName name, ViewMetadata base, ViewMetadata updated);
+
+    private static UnsupportedOperationException noHiveTables()
+    {
+        return new UnsupportedOperationException("only a Hive metastore or Glue catalog holds Hive tables");
+    }
 }

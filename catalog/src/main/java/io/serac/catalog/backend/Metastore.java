@@ -2,6 +2,7 @@ package io.serac.catalog.backend;
 
 import io.trino.spi.connector.ConnectorSession;
 
+import java.util.Map;
 import java.util.Optional;
 
 /// A catalog that keeps, for each name, the location of the current metadata file.
@@ -10,6 +11,12 @@ public interface Metastore
 {
     /// Where tables go when their namespace has no location.
     Optional<String> defaultNamespaceLocation(String namespace);
+
+    /// Properties for a new table that does not set them itself.
+    default Map<String, String> tableDefaults()
+    {
+        return Map.of();
+    }
 
     Optional<String> metadataLocation(ConnectorSession session, ObjectName name, ObjectKind kind);
 

@@ -55,6 +55,12 @@ public class MetastoreBackend
     @Override
     public TableEntry table(ConnectorSession session, ObjectName name)
     {
+        return table(session, name, Optional.empty());
+    }
+
+    /// @param beforeCreation what the name must point at for the table's first commit to succeed
+    protected final TableEntry table(ConnectorSession session, ObjectName name, Optional<String> beforeCreation)
+    {
         return new TableEntry()
         {
             @Override
@@ -66,13 +72,13 @@ public class MetastoreBackend
             @Override
             public TableState stage(TableDefinition definition)
             {
-                return TableState.of(definition.toMetadata(definition.location().orElseGet(() -> defaultLocation(session, name))));
+                return TableState.of(definition.withDefaults(metastore.tableDefaults()).toMetadata(definition.location().orElseGet(() -> defaultLocation(session, name))));
             }
 
             @Override
             public TableState commit(@Nullable TableMetadata base, TableMetadata updated)
             {
-                return TableState.of(commitTable(session, name, Optional.ofNullable(base).map(TableMetadata::metadataFileLocation), updated));
+                return TableState.of(commitTable(session, name, base == null ? beforeCreation : Optional.of(base.metadataFileLocation()), updated));
             }
         };
     }

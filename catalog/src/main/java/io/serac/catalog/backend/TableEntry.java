@@ -14,6 +14,11 @@ public interface TableEntry
     /// Prepares a new table without making it visible.
     TableState stage(TableDefinition definition);
 
+    default TableMetadata stageReplacement(TableMetadata current, TableDefinition definition)
+    {
+        return current.buildReplacement(definition.schema(), definition.spec(), definition.sortOrder(), current.location(), definition.properties());
+    }
+
     /// Throws `CommitFailedException` when `base` is no longer current, and `CommitStateUnknownException`
     /// when the commit may have happened. Any other exception promises that it did not.
     ///

@@ -1,0 +1,247 @@
+package io.serac.catalog.hive;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import com.google.inject.Inject;
+import io.serac.catalog.CatalogErrors;
+import io.serac.catalog.HiveTable;
+import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.backend.CommitRejectedException;
+import io.serac.catalog.backend.ObjectKind;
+import io.serac.catalog.backend.ObjectName;
+import io.serac.catalog.backend.StoredMetadata;
+import io.trino.hive.thrift.metastore.AlreadyExistsException;
+import io.trino.hive.thrift.metastore.Database;
+import io.trino.hive.thrift.metastore.EnvironmentContext;
+import io.trino.hive.thrift.metastore.GetTableRequest;
+import io.trino.hive.thrift.metastore.GetTablesRequest;
+import io.trino.hive.thrift.metastore.InvalidObjectException;
+import io.trino.hive.thrift.metastore.MetaException;
+import io.trino.hive.thrift.metastore.NoSuchObjectException;
+import io.trino.hive.thrift.metastore.Partition;
+import io.trino.hive.thrift.metastore.PrincipalType;
+import io.trino.hive.thrift.metastore.Table;
+import io.trino.hive.thrift.metastore.ThriftHiveMetastore.Client;
+import io.trino.spi.connector.ConnectorSession;
+import org.apache.iceberg.TableProperties;
+import org.apache.thrift.TException;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+public final class ThriftMetastore
+        extends HiveStyleMetastore
+{
+    private static final int BATCH_SIZE = 100;
+
+    private final ThriftClients clients;
+    private final boolean lockingEnabled;
+
+    @Inject
+    public ThriftMetastore(HiveCatalogConfig config)
+    {
+        this.clients = new ThriftClients(config);
+        this.lockingEnabled = config.isLockingEnabled();
+    }
+
+    @Override
+    public Optional<String> defaultNamespaceLocation(String namespace)
+    {
+        // The metastore gives every database a location
+        return Optional.empty();
+    }
+
+    @Override
+    public List<String> listNamespaces(ConnectorSession session)
+    {
+        return clients.call("list", "schemas", Client::getAllDatabases);
+    }
+
+    @Override
+    public Optional<Map<String, String>> namespaceProperties(ConnectorSession session, String namespace)
+    {
+        return clients.call("load schema", namespace, client -> {
+            try {
+                return Optional.of(client.getDatabase(namespace))
+                        .filter(database -> database.getName().equalsIgnoreCase(namespace))
+                        .map(database -> Strings.isNullOrEmpty(database.getLocationUri()) ? Map.of() : Map.of(SeracCatalog.LOCATION, database.getLocationUri()));
+            }
+            catch (NoSuchObjectException _) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    @Override
+    public void createNamespace(ConnectorSession session, String namespace, Map<String, String> properties)
+    {
+        Database database = new Database(namespace, null, properties.get(SeracCatalog.LOCATION), Map.of());
+        database.setOwnerName(session.getUser());
+        database.setOwnerType(PrincipalType.USER);
+        clients.run("create schema", namespace, client -> client.createDatabase(database));
+    }
+
+    @Override
+    protected void removeNamespace(String namespace)
+    {
+        clients.run("drop schema", namespace, client -> client.dropDatabase(namespace, false, false));
+    }
+
+    @Override
+    public boolean swap(ConnectorSession session, ObjectName name, Optional<String> expected, StoredMetadata next)
+    {
+        StoredMetadata.OfTable version = (StoredMetadata.OfTable) next;
+        if (expected.isEmpty()) {
+            return clients.call("create table", name, client -> create(client, ThriftTables.empty(name, session.getUser()), version));
+        }
+        boolean locking = version.metadata().propertyAsBoolean(TableProperties.HIVE_LOCK_ENABLED, lockingEnabled);
+        Runnable unlock = CommitRejectedException.beforeCommit(name, () -> locking ? clients.lock(session, name) : () -> {});
+        try {
+            return clients.call("commit to table", name, client -> alter(client, name, expected.orElseThrow(), version));
+        }
+        finally {
+            unlock.run();
+        }
+    }
+
+    private static boolean create(Client client, Table table, StoredMetadata.OfTable next)
+            throws TException
+    {
+        ThriftTables.update(table, next);
+        try {
+            client.createTable(table);
+            return true;
+        }
+        catch (AlreadyExistsException _) {
+            return false;
+        }
+        catch (InvalidObjectException | NoSuchObjectException e) {
+            throw new CommitRejectedException(CatalogErrors.translate("create table", table.getTableName(), e));
+        }
+    }
+
+    private static boolean alter(Client client, ObjectName name, String expected, StoredMetadata.OfTable next)
+            throws TException
+    {
+        Optional<Table> current = table(client, name).filter(table -> ThriftTables.entry(table).metadataLocation().equals(expected));
+        if (current.isEmpty()) {
+            return false;
+        }
+        Table table = current.orElseThrow();
+        ThriftTables.update(table, next);
+        try {
+            // The metastore compares columns by position, and would take a dropped or moved one for a change of type
+            client.setMetaConf("hive.metastore.disallow.incompatible.col.type.changes", "false");
+            alter(client, name, table, condition(expected));
+            return true;
+        }
+        catch (MetaException e) {
+            if (Strings.nullToEmpty(e.getMessage()).contains("The table has been modified")) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private static void alter(Client client, ObjectName name, Table table, Map<String, String> condition)
+            throws TException
+    {
+        Map<String, String> context = new HashMap<>(condition);
+        // Otherwise the metastore lists the table's files
+        context.put("DO_NOT_UPDATE_STATS", "true");
+        client.alterTableWithEnvironmentContext(name.namespace(), name.name(), table, new EnvironmentContext(context));
+    }
+
+    @Override
+    protected Optional<HiveEntry> entry(ObjectName name)
+    {
+        return clients.call("load", name, client -> table(client, name)).map(ThriftTables::entry);
+    }
+
+    @Override
+    protected Map<String, HiveEntry> entries(String namespace)
+    {
+        return clients.call("list schema", namespace, client -> {
+            Map<String, HiveEntry> entries = new TreeMap<>();
+            for (List<String> batch : Lists.partition(client.getAllTables(namespace), BATCH_SIZE)) {
+                GetTablesRequest request = new GetTablesRequest(namespace);
+                request.setTblNames(batch);
+                client.getTableObjectsByNameReq(request).getTables().forEach(table -> entries.put(table.getTableName(), ThriftTables.entry(table)));
+            }
+            return entries;
+        });
+    }
+
+    @Override
+    protected void putView(ObjectName name, HiveEntry view, boolean replace)
+    {
+        Table table = ThriftTables.view(name, view);
+        clients.run("store view", name, replace ? client -> alter(client, name, table, Map.of()) : client -> client.createTable(table));
+    }
+
+    @Override
+    protected void remove(ObjectName name)
+    {
+        clients.run("drop", name, client -> client.dropTable(name.namespace(), name.name(), false));
+    }
+
+    /// A rename rewrites the whole record, so it must not cross a commit.
+    @Override
+    protected void move(ConnectorSession session, ObjectName name, ObjectName newName)
+    {
+        Runnable unlock = lockingEnabled ? clients.lock(session, name) : () -> {};
+        try {
+            clients.run("rename", name, client -> {
+                Table table = table(client, name).orElseThrow(() -> missing(name));
+                HiveEntry entry = ThriftTables.entry(table);
+                table.setDbName(newName.namespace());
+                table.setTableName(newName.name());
+                if (entry.is(ObjectKind.TABLE)) {
+                    ThriftTables.makeExternal(table);
+                }
+                alter(client, name, table, condition(entry.metadataLocation()));
+            });
+        }
+        finally {
+            unlock.run();
+        }
+    }
+
+    @Override
+    protected HiveTable hiveTable(ObjectName name)
+    {
+        return clients.call("load table", name, client -> {
+            Table table = table(client, name).orElseThrow(() -> missing(name));
+            List<Partition> partitions = new ArrayList<>();
+            if (!table.getPartitionKeys().isEmpty()) {
+                for (List<String> batch : Lists.partition(client.getPartitionNames(name.namespace(), name.name(), (short) -1), BATCH_SIZE)) {
+                    partitions.addAll(client.getPartitionsByNames(name.namespace(), name.name(), batch));
+                }
+            }
+            return ThriftTables.hiveTable(table, partitions);
+        });
+    }
+
+    /// Besides the lock: newer metastores make a change only if the parameter still has this value.
+    private static Map<String, String> condition(String metadataLocation)
+    {
+        return metadataLocation.equals(HiveEntry.NO_METADATA) ? Map.of() : Map.of("expected_parameter_key", HiveEntry.METADATA_LOCATION, "expected_parameter_value", metadataLocation);
+    }
+
+    private static Optional<Table> table(Client client, ObjectName name)
+            throws TException
+    {
+        try {
+            // The metastore trims and reinterprets names, which would let one table answer to several
+            return Optional.of(client.getTableReq(new GetTableRequest(name.namespace(), name.name())).getTable())
+                    .filter(table -> table.getDbName().equalsIgnoreCase(name.namespace()) && table.getTableName().equalsIgnoreCase(name.name()));
+        }
+        catch (NoSuchObjectException _) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package io.serac.catalog.hive;
+
+import com.google.inject.Module;
+import io.serac.catalog.CatalogTable;
+import io.serac.catalog.Service;
+import io.serac.catalog.TestingCatalog;
+import io.serac.catalog.backend.ObjectName;
+import io.trino.hive.thrift.metastore.FieldSchema;
+import io.trino.hive.thrift.metastore.GetTableRequest;
+import io.trino.hive.thrift.metastore.Partition;
+import io.trino.hive.thrift.metastore.SerDeInfo;
+import io.trino.hive.thrift.metastore.StorageDescriptor;
+import io.trino.hive.thrift.metastore.Table;
+import io.trino.spi.connector.SchemaTableName;
+import org.testng.annotations.Test;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+import static io.serac.catalog.TestingCatalog.append;
+import static io.serac.catalog.TestingCatalog.assertFails;
+import static io.serac.catalog.TestingCatalog.definition;
+import static io.serac.catalog.TestingCatalog.with;
+import static io.serac.catalog.TestingSession.SESSION;
+import static io.serac.common.SeracErrorCode.ICEBERG_COMMIT_ERROR;
+import static org.assertj.core.api.Assertions.assertThat;
+
+public class TestHiveService
+        extends HiveStyleContract
+{
+    private static final String PACKAGE = "org.apache.hadoop.hive.metastore.";
+
+    @Override
+    protected Map<String, String> start()
+            throws Exception
+    {
+        String disk = "jdbc:derby:" + root.resolve("derby") + ";create=true";
+        String schema = Service.home("hive") + "/scripts/metastore/upgrade/derby/hive-schema-4.0.0.derby.sql";
+        new Service(root, Service.java("hive", "-Dderby.system.durability=test", "sqlline.SqlLine", "-u", disk, "-n", "APP", "-p", "mine", "--run=" + schema)).awaitSuccess();
+
+        int port = Service.freePort();
+        List<String> command = Service.java(
+                "hive",
+                "-Dderby.system.durability=test",
+                "-Djavax.jdo.option.ConnectionURL=" + disk,
+                "-Dmetastore.thrift.bind.host=127.0.0.1",
+                "-Dmetastore.warehouse.dir=file://" + root.resolve("warehouse"),
+                "-Dmetastore.expression.proxy=" + PACKAGE + "DefaultPartitionExpressionProxy",
+                "-Dmetastore.task.threads.always=" + PACKAGE + "events.EventCleanerTask",
+                PACKAGE + "HiveMetaStore",
+                "-p",
+                Integer.toString(port));
+        closeLater(new Service(root, command)).awaitPort(port);
+        return Map.of("iceberg.catalog.type", "hive_metastore", "hive.metastore.uri", "thrift://127.0.0.1:" + port, "hive.metastore.username", "trino", "hive.metastore.thrift.client.read-timeout", "1m");
+    }
+
+    /// The metastore creates folders too, so paths must be real.
+    @Override
+    protected Module fileSystem()
+    {
+        return TestingCatalog.disk(Path.of("/"));
+    }
+
+    @Override
+    protected String elsewhere()
+    {
+        return "file://" + root.resolve("elsewhere/" + UUID.randomUUID());
+    }
+
+    @Override
+    protected void createHiveTable(SchemaTableName name, String location)
+    {
+        Table table = ThriftTables.empty(new ObjectName(name.getSchemaName(), name.getTableName()), "hive");
+        ThriftTables.makeExternal(table);
+        table.setPartitionKeys(List.of(new FieldSchema("day", "string", null)));
+        table.setSd(storage(location));
+        Partition partition = new Partition(List.of("monday"), name.getSchemaName(), name.getTableName(), 0, 0, storage(location + "/day=monday"), Map.of());
+        clients().run("create", name, client -> {
+            client.createTable(table);
+            client.addPartition(partition);
+        });
+    }
+
+    @Test
+    public void testCommitWaitsForLock()
+    {
+        SchemaTableName name = server.newName();
+        server.create(name);
+        TestingCatalog impatient = newServer(with(properties, "hive.metastore.thrift.txn-lock-max-wait", "100ms"));
+        Runnable unlock = clients().lock(SESSION, new ObjectName(name.getSchemaName(), name.getTableName()));
+        assertFails(ICEBERG_COMMIT_ERROR, () -> append(impatient.load(name).table(), 1)).hasMessageContaining("txn-lock-max-wait");
+        append(newServer(with(properties, "iceberg.hive-catalog.locking-enabled", "false")).load(name).table(), 2);
+        unlock.run();
+        append(impatient.load(name).table(), 4);
+        assertThat(server.rows(name)).isEqualTo(6);
+    }
+
+    @Test
+    public void testRecord()
+    {
+        SchemaTableName name = server.newName();
+        CatalogTable table = server.create(name, definition(Map.of("engine.hive.enabled", "true", "comment", "sales")));
+        assertThat(record(name).getParameters()).containsEntry("storage_handler", "org.apache.iceberg.mr.hive.HiveIcebergStorageHandler");
+        assertThat(record(name).getSd().getSerdeInfo().getSerializationLib()).endsWith(".HiveIcebergSerDe");
+
+        table.table().updateProperties().set("engine.hive.enabled", "false").commit();
+        assertThat(record(name).getTableType()).isEqualTo("EXTERNAL_TABLE");
+        assertThat(record(name).getParameters())
+                .doesNotContainKey("storage_handler")
+                .containsEntry("table_type", "ICEBERG")
+                .containsEntry("comment", "sales")
+                .containsEntry("previous_metadata_location", table.metadata().metadataFileLocation());
+        assertThat(catalog.loadTable(SESSION, new SchemaTableName(name.getSchemaName(), name.getTableName() + " "))).isEmpty();
+    }
+
+    @Test
+    public void testAddresses()
+            throws IOException
+    {
+        String closed = "thrift://127.0.0.1:" + closedPort();
+        assertNamesSetting("hive.metastore.uri", closed, "hive.metastore.uri");
+        assertThat(newServer(with(properties, "hive.metastore.uri", closed + "," + properties.get("hive.metastore.uri"))).catalog().listNamespaces(SESSION)).contains("default");
+    }
+
+    private Table record(SchemaTableName name)
+    {
+        return clients().call("load", name, client -> client.getTableReq(new GetTableRequest(name.getSchemaName(), name.getTableName())).getTable());
+    }
+
+    private ThriftClients clients()
+    {
+        return new ThriftClients(server.get(HiveCatalogConfig.class));
+    }
+
+    private static StorageDescriptor storage(String location)
+    {
+        StorageDescriptor storage = new StorageDescriptor();
+        storage.setCols(List.of(new FieldSchema("id", "bigint", null)));
+        storage.setLocation(location);
+        storage.setSerdeInfo(new SerDeInfo("parquet", PARQUET_SERDE, Map.of()));
+        return storage;
+    }
+}

@@ -1,0 +1,212 @@
+package io.serac.catalog.rest;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.inject.Module;
+import io.airlift.json.JsonCodec;
+import io.serac.catalog.CatalogContract;
+import io.serac.catalog.CatalogTable;
+import io.serac.catalog.Interposer;
+import io.serac.catalog.Interposer.Request;
+import io.serac.catalog.Interposer.Response;
+import io.serac.catalog.Storage;
+import io.serac.catalog.StorageFactory;
+import io.serac.catalog.TestingCatalog;
+import io.serac.catalog.VendedCredentials;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.filesystem.local.LocalFileSystemFactory;
+import io.trino.filesystem.s3.S3FileSystemConstants;
+import io.trino.spi.connector.SchemaTableName;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.rest.RESTCatalogAdapter;
+import org.apache.iceberg.rest.RESTCatalogServlet;
+import org.apache.iceberg.util.JsonUtil;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.testng.annotations.Test;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Base64;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+import static com.google.common.base.Preconditions.checkState;
+import static io.serac.catalog.TestingCatalog.append;
+import static io.serac.catalog.TestingCatalog.definition;
+import static io.serac.catalog.TestingCatalog.with;
+import static io.serac.catalog.TestingSession.SESSION;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/// Runs against Iceberg's own REST server. That accepts anyone and vends nothing, so an [Interposer] adds both.
+public class TestRestCatalog
+        extends CatalogContract
+{
+    private static final String URI = "iceberg.rest-catalog.uri";
+
+    private String address;
+
+    @Override
+    protected Map<String, String> start()
+            throws Exception
+    {
+        Storage storage = new StorageFactory(new LocalFileSystemFactory(root), Optional.empty()).create(SESSION, "file:///");
+        JdbcCatalog backing = closeLater(new JdbcCatalog(_ -> storage.fileIo(), null, true));
+        backing.initialize("lake", Map.of("uri", "jdbc:sqlite:" + root.resolve("catalog.db"), "warehouse", "file:///warehouse", "jdbc.schema-version", "V1", "clients", "1"));
+
+        ServletContextHandler context = new ServletContextHandler();
+        context.addServlet(new RESTCatalogServlet(new RESTCatalogAdapter(backing)), "/*");
+        context.getServletHandler().setDecodeAmbiguousURIs(true);
+        Server jetty = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        ServerConnector connector = (ServerConnector) jetty.getConnectors()[0];
+        connector.getConnectionFactory(HttpConnectionFactory.class).getHttpConfiguration().setUriCompliance(UriCompliance.UNSAFE);
+        jetty.setHandler(context);
+        jetty.start();
+        closeLater(jetty::stop);
+        address = "http://127.0.0.1:" + connector.getLocalPort();
+        return Map.of("iceberg.catalog.type", "rest", URI, address);
+    }
+
+    @Override
+    protected Set<Feature> features()
+    {
+        return EnumSet.of(Feature.VIEWS, Feature.FREE_LOCATIONS, Feature.MIXED_CASE);
+    }
+
+    @Test
+    public void testNestedNamespaces()
+    {
+        TestingCatalog nested = newServer(with(properties, "iceberg.rest-catalog.nested-namespace-enabled", "true"));
+        String child = nested.newSchema() + ".child";
+        nested.catalog().createNamespace(SESSION, child, Optional.empty());
+        SchemaTableName name = new SchemaTableName(child, "history");
+        assertThat(nested.catalog().loadTable(SESSION, name)).isEmpty();
+        append(nested.create(name).table(), 1);
+        assertThat(nested.catalog().listTables(SESSION, Optional.empty())).contains(name);
+        assertThat(catalog.listNamespaces(SESSION)).doesNotContain(child);
+    }
+
+    @Test
+    public void testPagedListings()
+            throws IOException
+    {
+        String schema = server.newSchema();
+        List<SchemaTableName> names = Stream.of("a", "b", "c", "d", "e").map(table -> server.create(new SchemaTableName(schema, table)).name()).toList();
+        List<String> pages = new CopyOnWriteArrayList<>();
+        TestingCatalog paged = newServer(through((request, rest) -> {
+            if (!request.target().contains("pageToken")) {
+                return rest.apply(request);
+            }
+            pages.add(request.target());
+            return rest.apply(new Request(request.method(), request.target() + "&pageSize=2", request.headers(), request.body()));
+        }));
+        assertThat(paged.catalog().listTables(SESSION, Optional.of(schema))).containsExactlyInAnyOrderElementsOf(names);
+        assertThat(pages).hasSize(3);
+    }
+
+    @Test
+    public void testOAuth2()
+            throws IOException
+    {
+        List<String> bearers = new CopyOnWriteArrayList<>();
+        Map<String, String> secured = with(through((request, rest) -> {
+            if (request.target().endsWith("/oauth/tokens")) {
+                return request.body().contains("wrong") ? new Response(401, "{\"error\": \"invalid_client\"}") : rest.apply(request);
+            }
+            String bearer = request.headers().getOrDefault("authorization", "wrong");
+            bearers.add(bearer);
+            return bearer.contains("wrong") ? new Response(401, "{\"error\": {\"message\": \"who?\", \"type\": \"NotAuthorizedException\", \"code\": 401}}") : rest.apply(request);
+        }), "iceberg.rest-catalog.security", "OAUTH2");
+        Map<String, String> trusted = with(secured, "iceberg.rest-catalog.oauth2.credential", "serac:right");
+
+        newServer(trusted).newSchema();
+        assertThat(bearers).containsOnly("Bearer client-credentials-token:sub=serac");
+
+        newServer(with(trusted, "iceberg.rest-catalog.session", "USER")).newSchema();
+        String claims = bearers.getLast().split("\\.")[1];
+        assertThat(new String(Base64.getUrlDecoder().decode(claims), UTF_8)).contains("\"sub\":\"user\"");
+
+        assertNamesSetting(with(secured, "iceberg.rest-catalog.oauth2.credential", "serac:wrong-secret"), "oauth2.credential");
+        assertNamesSetting(with(secured, "iceberg.rest-catalog.oauth2.token", "wrong-secret"), "token");
+        assertNamesSetting(URI, "http://127.0.0.1:" + closedPort(), URI);
+    }
+
+    @Test
+    public void testVendedCredentials()
+            throws IOException
+    {
+        Map<String, String> vending = with(through((request, rest) -> {
+            Response response = rest.apply(request);
+            if (!response.body().contains("\"metadata\":") || !"vended-credentials".equals(request.headers().get("x-iceberg-access-delegation"))) {
+                return response;
+            }
+            ObjectNode table = JsonUtil.parse(response.body(), ObjectNode.class::cast);
+            table.putObject("config").put("s3.access-key-id", "general").put("s3.session-token", "session");
+            Map.of("file:///warehouse/", "narrow", "file:///", "wide", "file:///warehouse/another/place", "other").forEach((prefix, key) ->
+                    table.withArray("storage-credentials").addObject().put("prefix", prefix).putObject("config").put("s3.access-key-id", key).put("s3.secret-access-key", "hidden"));
+            return new Response(response.status(), table.toString());
+        }), "iceberg.rest-catalog.vended-credentials-enabled", "true");
+        List<Map<String, String>> used = new CopyOnWriteArrayList<>();
+        Module recording = binder -> binder.bind(TrinoFileSystemFactory.class).toInstance(identity -> {
+            used.add(identity.getExtraCredentials());
+            return new LocalFileSystemFactory(root).create(identity);
+        });
+        TestingCatalog vended = closeLater(new TestingCatalog(vending, recording));
+
+        SchemaTableName name = server.newName();
+        Transaction create = vended.catalog().createTable(SESSION, name, definition(Map.of()));
+        assertThat(CatalogTable.stagedBy(create).credentials()).isPresent();
+        append(create.table(), 1);
+        create.commitTransaction();
+        CatalogTable table = vended.load(name);
+        JsonCodec<VendedCredentials> codec = JsonCodec.jsonCodec(VendedCredentials.class);
+        VendedCredentials onWorker = codec.fromJson(codec.toJson((VendedCredentials) table.credentials().orElseThrow()));
+        vended.get(StorageFactory.class).create(SESSION.getIdentity(), table.storageHandle(), Optional.of(onWorker));
+
+        assertThat(used).containsOnly(Map.of(
+                S3FileSystemConstants.EXTRA_CREDENTIALS_ACCESS_KEY_PROPERTY, "narrow",
+                S3FileSystemConstants.EXTRA_CREDENTIALS_SECRET_KEY_PROPERTY, "hidden",
+                S3FileSystemConstants.EXTRA_CREDENTIALS_SESSION_TOKEN_PROPERTY, "session"));
+        assertThat(onWorker.toString()).doesNotContain("hidden");
+    }
+
+    @Test
+    public void testLostAnswerDeletesNothing()
+            throws IOException
+    {
+        for (boolean hangUp : List.of(false, true)) {
+            SchemaTableName name = server.newName();
+            TestingCatalog unlucky = newServer(through((request, rest) -> {
+                Response response = rest.apply(request);
+                if (!request.method().equals("POST") || !request.target().endsWith("/tables/orders")) {
+                    return response;
+                }
+                checkState(!hangUp, "closes the connection");
+                return new Response(504, "");
+            }));
+            Transaction create = unlucky.catalog().createTable(SESSION, name, definition(Map.of()));
+            append(create.table(), 1);
+            assertThatThrownBy(create::commitTransaction).isInstanceOf(CommitStateUnknownException.class);
+            assertThat(server.rows(name)).isEqualTo(1);
+        }
+    }
+
+    private Map<String, String> through(Interposer.Rule rule)
+            throws IOException
+    {
+        return with(properties, URI, closeLater(new Interposer(address, rule)).address());
+    }
+}
