@@ -72,6 +72,12 @@ public final class Locations
         return location.startsWith("/") || location.startsWith("hdfs:///");
     }
 
+    /// Gives a bare path the scheme and authority of `neighbour`, if that is on HDFS.
+    static String qualifyOnHdfs(String location, String neighbour)
+    {
+        return location.startsWith("/") && neighbour.startsWith("hdfs:") ? neighbour.substring(0, pathStart(neighbour)) + location : location;
+    }
+
     static boolean isRelative(String location)
     {
         return !location.startsWith("/") && pathStart(location) == 0;

@@ -91,10 +91,7 @@ public final class Storage
     private String qualify(String path)
     {
         if (path.startsWith("/")) {
-            if (table.location().startsWith("hdfs:")) {
-                return table.location().substring(0, Locations.pathStart(table.location())) + path;
-            }
-            return localEnabled ? Locations.canonical(path) : path;
+            return localEnabled && !table.location().startsWith("hdfs:") ? Locations.canonical(path) : Locations.qualifyOnHdfs(path, table.location());
         }
         // Trino's local file system takes neither of these spellings
         return path.startsWith("file:////") || path.startsWith("file://localhost/") ? Locations.canonical(path) : path;

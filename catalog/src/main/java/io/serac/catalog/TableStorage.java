@@ -42,7 +42,7 @@ public record TableStorage(@JsonProperty("location") String location, @JsonPrope
         String usual = location + METADATA_FOLDER;
         String written = metadata.property(TableProperties.WRITE_METADATA_LOCATION, usual);
         if (isSameFolder(written, found) || isSameFolder(usual, found)) {
-            return at(location);
+            return at(Locations.qualifyOnHdfs(location, found));
         }
         // A metadata file in a folder that fits neither layout says nothing about where the table is
         return moved(location, written, found)

@@ -27,7 +27,7 @@ public final class Service
     public Service(Path folder, List<String> command)
             throws IOException
     {
-        log = Files.createTempFile(folder, "service", ".log");
+        log = Files.createTempFile(Files.createDirectories(Path.of("target", "service-logs")), "service", ".log");
         process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     }
 

@@ -9,6 +9,10 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +26,7 @@ import java.util.regex.Pattern;
 /// @param sequential whether it has a Hadoop catalog's style, `v3.metadata.json`
 public record MetadataFileName(String name, long version, boolean sequential)
 {
+    private static final int LISTING_ATTEMPTS = 5;
     private static final Pattern NAME = Pattern.compile("(?:v(?<sequential>\\d{1,18})|(?<numbered>\\d{1,18})-[^/]+?)(?:\\.metadata\\.json(?:\\.gz)?|\\.gz\\.metadata\\.json)");
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -39,14 +44,30 @@ public record MetadataFileName(String name, long version, boolean sequential)
     public static List<MetadataFileName> list(Storage storage, Location folder)
     {
         return CatalogErrors.onFile("list", folder, () -> {
-            List<MetadataFileName> names = new ArrayList<>();
-            FileIterator files = storage.fileSystem().listFiles(folder);
-            while (files.hasNext()) {
-                Location file = files.next().location();
-                parse(file.toString()).filter(_ -> Locations.same(file.parentDirectory().toString(), folder.toString())).ifPresent(names::add);
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    return listOnce(storage, folder);
+                }
+                catch (FileNotFoundException | NoSuchFileException | UncheckedIOException e) {
+                    // A local listing fails when a file vanishes under it, as a commit's temporary file does
+                    if (attempt == LISTING_ATTEMPTS) {
+                        throw e;
+                    }
+                }
             }
-            return names;
         });
+    }
+
+    private static List<MetadataFileName> listOnce(Storage storage, Location folder)
+            throws IOException
+    {
+        List<MetadataFileName> names = new ArrayList<>();
+        FileIterator files = storage.fileSystem().listFiles(folder);
+        while (files.hasNext()) {
+            Location file = files.next().location();
+            parse(file.toString()).filter(_ -> Locations.same(file.parentDirectory().toString(), folder.toString())).ifPresent(names::add);
+        }
+        return names;
     }
 
     public static String extension(TableMetadata metadata)

@@ -101,7 +101,7 @@ public final class ThriftMetastore
         boolean locking = version.metadata().propertyAsBoolean(TableProperties.HIVE_LOCK_ENABLED, lockingEnabled);
         Runnable unlock = CommitRejectedException.beforeCommit(name, () -> locking ? clients.lock(session, name) : () -> {});
         try {
-            return clients.call("commit to table", name, client -> alter(client, name, expected.orElseThrow(), version));
+            return clients.call("commit to table", name, client -> alter(client, name, expected.orElseThrow(), version, locking));
         }
         finally {
             unlock.run();
@@ -124,7 +124,7 @@ public final class ThriftMetastore
         }
     }
 
-    private static boolean alter(Client client, ObjectName name, String expected, StoredMetadata.OfTable next)
+    private static boolean alter(Client client, ObjectName name, String expected, StoredMetadata.OfTable next, boolean locked)
             throws TException
     {
         Optional<Table> current = table(client, name).filter(table -> ThriftTables.entry(table).metadataLocation().equals(expected));
@@ -136,7 +136,7 @@ public final class ThriftMetastore
         try {
             // The metastore compares columns by position, and would take a dropped or moved one for a change of type
             client.setMetaConf("hive.metastore.disallow.incompatible.col.type.changes", "false");
-            alter(client, name, table, condition(expected));
+            alter(client, name, table, condition(expected, locked));
             return true;
         }
         catch (MetaException e) {
@@ -198,12 +198,11 @@ public final class ThriftMetastore
             clients.run("rename", name, client -> {
                 Table table = table(client, name).orElseThrow(() -> missing(name));
                 HiveEntry entry = ThriftTables.entry(table);
-                table.setDbName(newName.namespace());
-                table.setTableName(newName.name());
+                ThriftTables.setName(table, newName);
                 if (entry.is(ObjectKind.TABLE)) {
                     ThriftTables.makeExternal(table);
                 }
-                alter(client, name, table, condition(entry.metadataLocation()));
+                alter(client, name, table, condition(entry.metadataLocation(), lockingEnabled));
             });
         }
         finally {
@@ -226,10 +225,11 @@ public final class ThriftMetastore
         });
     }
 
-    /// Besides the lock: newer metastores make a change only if the parameter still has this value.
-    private static Map<String, String> condition(String metadataLocation)
+    /// In place of a lock, newer metastores can make a change only if a parameter still has a value.
+    /// The check fails on databases that cannot compare CLOBs, so it is not added to a lock.
+    private static Map<String, String> condition(String metadataLocation, boolean locked)
     {
-        return metadataLocation.equals(HiveEntry.NO_METADATA) ? Map.of() : Map.of("expected_parameter_key", HiveEntry.METADATA_LOCATION, "expected_parameter_value", metadataLocation);
+        return locked || metadataLocation.equals(HiveEntry.NO_METADATA) ? Map.of() : Map.of("expected_parameter_key", HiveEntry.METADATA_LOCATION, "expected_parameter_value", metadataLocation);
     }
 
     private static Optional<Table> table(Client client, ObjectName name)

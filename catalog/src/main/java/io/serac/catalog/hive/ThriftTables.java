@@ -3,6 +3,7 @@ package io.serac.catalog.hive;
 import com.google.common.base.Strings;
 import io.serac.catalog.HiveTable;
 import io.serac.catalog.TableStorage;
+import io.serac.catalog.backend.CommitRejectedException;
 import io.serac.catalog.backend.ObjectName;
 import io.serac.catalog.backend.StoredMetadata;
 import io.trino.hive.thrift.metastore.FieldSchema;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 /// Builds and reads the metastore's table records.
 final class ThriftTables
@@ -31,12 +33,21 @@ final class ThriftTables
     static Table empty(ObjectName name, String owner)
     {
         Table table = new Table();
-        table.setDbName(name.namespace());
-        table.setTableName(name.name());
+        setName(table, name);
         table.setOwner(owner);
         table.setParameters(new HashMap<>());
         table.setPartitionKeys(List.of());
         return table;
+    }
+
+    static void setName(Table table, ObjectName name)
+    {
+        // The metastore would create such a table, and then fail every change to it
+        if (name.namespace().contains(".") || name.name().contains(".")) {
+            throw new CommitRejectedException(NOT_SUPPORTED, "In a Hive metastore a name cannot hold a dot: \"%s\".\"%s\"".formatted(name.namespace(), name.name()));
+        }
+        table.setDbName(name.namespace());
+        table.setTableName(name.name());
     }
 
     static Table view(ObjectName name, HiveEntry view)

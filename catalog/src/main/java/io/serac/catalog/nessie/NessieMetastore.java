@@ -21,7 +21,7 @@ import org.projectnessie.client.NessieClientBuilder;
 import org.projectnessie.client.NessieConfigConstants;
 import org.projectnessie.client.api.NessieApiV2;
 import org.projectnessie.client.http.HttpClientException;
-import org.projectnessie.client.rest.NessieNotAuthorizedException;
+import org.projectnessie.client.rest.NessieServiceException;
 import org.projectnessie.error.NessieBadRequestException;
 import org.projectnessie.error.NessieConflictException;
 import org.projectnessie.error.NessieForbiddenException;
@@ -222,7 +222,7 @@ public final class NessieMetastore
         catch (NessieNotFoundException e) {
             throw new CommitRejectedException(ICEBERG_CATALOG_ERROR, "Nessie has no such reference (check iceberg.nessie-catalog.ref): " + e.getMessage());
         }
-        catch (HttpClientException | NessieNotAuthorizedException e) {
+        catch (HttpClientException | NessieServiceException e) {
             throw new TrinoException(ICEBERG_CATALOG_ERROR, "Cannot reach Nessie (check iceberg.nessie-catalog.uri and authentication.token): " + CatalogErrors.describe(e), e);
         }
     }

@@ -2,6 +2,7 @@ package io.serac.catalog.hive;
 
 import com.google.inject.Module;
 import io.serac.catalog.CatalogTable;
+import io.serac.catalog.PostgreSql;
 import io.serac.catalog.Service;
 import io.serac.catalog.TestingCatalog;
 import io.serac.catalog.backend.ObjectName;
@@ -37,15 +38,17 @@ public class TestHiveService
     protected Map<String, String> start()
             throws Exception
     {
-        String disk = "jdbc:derby:" + root.resolve("derby") + ";create=true";
-        String schema = Service.home("hive") + "/scripts/metastore/upgrade/derby/hive-schema-4.0.0.derby.sql";
-        new Service(root, Service.java("hive", "-Dderby.system.durability=test", "sqlline.SqlLine", "-u", disk, "-n", "APP", "-p", "mine", "--run=" + schema)).awaitSuccess();
+        // On Derby, this metastore deadlocks when several clients wait for a lock
+        PostgreSql database = closeLater(new PostgreSql(root));
+        database.runScript(Service.home("hive").resolve("scripts/metastore/upgrade/postgres/hive-schema-4.0.0.postgres.sql"));
 
         int port = Service.freePort();
         List<String> command = Service.java(
                 "hive",
-                "-Dderby.system.durability=test",
-                "-Djavax.jdo.option.ConnectionURL=" + disk,
+                "-Djavax.jdo.option.ConnectionDriverName=org.postgresql.Driver",
+                "-Djavax.jdo.option.ConnectionURL=" + database.url(),
+                "-Djavax.jdo.option.ConnectionUserName=" + PostgreSql.USER,
+                "-Djavax.jdo.option.ConnectionPassword=" + PostgreSql.PASSWORD,
                 "-Dmetastore.thrift.bind.host=127.0.0.1",
                 "-Dmetastore.warehouse.dir=file://" + root.resolve("warehouse"),
                 "-Dmetastore.expression.proxy=" + PACKAGE + "DefaultPartitionExpressionProxy",
@@ -54,7 +57,7 @@ public class TestHiveService
                 "-p",
                 Integer.toString(port));
         closeLater(new Service(root, command)).awaitPort(port);
-        return Map.of("iceberg.catalog.type", "hive_metastore", "hive.metastore.uri", "thrift://127.0.0.1:" + port, "hive.metastore.username", "trino", "hive.metastore.thrift.client.read-timeout", "1m");
+        return Map.of("iceberg.catalog.type", "hive_metastore", "hive.metastore.uri", "thrift://127.0.0.1:" + port, "hive.metastore.username", "trino", "hive.metastore.thrift.client.read-timeout", "20s", "hive.metastore.thrift.txn-lock-max-wait", "20s");
     }
 
     /// The metastore creates folders too, so paths must be real.

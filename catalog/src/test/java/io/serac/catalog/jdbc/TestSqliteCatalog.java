@@ -1,15 +1,36 @@
 package io.serac.catalog.jdbc;
 
 import io.serac.catalog.CatalogContract;
+import io.serac.catalog.StorageFactory;
 import io.serac.catalog.TestingCatalog;
+import io.serac.catalog.ViewDefinition;
+import io.trino.spi.connector.SchemaTableName;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.testng.annotations.Test;
 
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+
+import static io.serac.catalog.TestingCatalog.SCHEMA;
+import static io.serac.catalog.TestingCatalog.append;
+import static io.serac.catalog.TestingCatalog.assertFails;
+import static io.serac.catalog.TestingCatalog.rows;
+import static io.serac.catalog.TestingCatalog.with;
+import static io.serac.catalog.TestingSession.SESSION;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 public class TestSqliteCatalog
         extends CatalogContract
 {
+    private static final String URL = "iceberg.jdbc-catalog.connection-url";
+    private static final ViewDefinition VIEW = new ViewDefinition(SCHEMA, "SELECT 1", Optional.empty(), Optional.empty(), Optional.empty(), Map.of());
+
     @Override
     protected Map<String, String> start()
     {
@@ -26,5 +47,46 @@ public class TestSqliteCatalog
     protected int committers()
     {
         return 32;
+    }
+
+    @Test
+    public void testSharingDatabaseWithIceberg()
+    {
+        Map<String, String> older = with(properties, URL, "jdbc:sqlite:" + root.resolve("older.db"));
+        TableIdentifier identifier = TableIdentifier.of("sales", "orders");
+        SchemaTableName name = new SchemaTableName("sales", "orders");
+        SchemaTableName view = new SchemaTableName("sales", "report");
+        append(iceberg(older).createTable(identifier, SCHEMA), 1);
+
+        TestingCatalog conservative = newServer(with(older, "iceberg.jdbc-catalog.schema-version", "V0"));
+        append(conservative.load(name).table(), 2);
+        conservative.create(new SchemaTableName("sales", "returns"));
+        assertFails(NOT_SUPPORTED, () -> conservative.catalog().createView(SESSION, view, VIEW, false)).hasMessageContaining("schema-version");
+
+        TestingCatalog upgrading = newServer(older);
+        upgrading.catalog().createView(SESSION, view, VIEW, false);
+        upgrading.catalog().createNamespace(SESSION, "empty", Optional.empty());
+        append(upgrading.load(name).table(), 4);
+
+        JdbcCatalog iceberg = iceberg(older);
+        assertThat(rows(iceberg.loadTable(identifier))).isEqualTo(7);
+        assertThat(iceberg.listNamespaces()).containsExactlyInAnyOrder(Namespace.of("sales"), Namespace.of("empty"));
+        assertThat(iceberg.listTables(Namespace.of("sales"))).hasSize(2);
+        assertThat(iceberg.loadView(TableIdentifier.of("sales", "report")).sqlFor("trino").sql()).isEqualTo("SELECT 1");
+    }
+
+    @Test
+    public void testWrongSettings()
+    {
+        assertNamesSetting(URL, "jdbc:sqlite:" + root.resolve("missing/catalog.db?password=wrong-secret"), URL);
+        assertNamesSetting(URL, "jdbc:other:wrong-secret", URL);
+        assertThatThrownBy(() -> newServer(with(properties, "iceberg.jdbc-catalog.driver-class", "example.Missing"))).hasMessageContaining("iceberg.jdbc-catalog.driver-class");
+    }
+
+    private JdbcCatalog iceberg(Map<String, String> properties)
+    {
+        JdbcCatalog iceberg = closeLater(new JdbcCatalog(_ -> server.get(StorageFactory.class).create(SESSION, "/").fileIo(), null, true));
+        iceberg.initialize("lake", Map.of("uri", properties.get(URL), "warehouse", "file:///warehouse"));
+        return iceberg;
     }
 }

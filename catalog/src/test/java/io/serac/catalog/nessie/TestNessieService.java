@@ -32,7 +32,7 @@ public class TestNessieService
             throws Exception
     {
         String launcher = Path.of("src/test/services/nessie/NessieServer.java").toAbsolutePath().toString();
-        uri = closeLater(new Service(root, Service.java("nessie", launcher))).await("(?<=Serving at )http://localhost:\\d+/(?=.*\\n)") + "v2";
+        uri = closeLater(new Service(root, Service.java("nessie", launcher))).await("(?<=Serving at )\\S+(?=\\R)");
         return Map.of("iceberg.catalog.type", "nessie", "iceberg.nessie-catalog.uri", uri, "iceberg.nessie-catalog.default-warehouse-dir", "file:///warehouse");
     }
 
