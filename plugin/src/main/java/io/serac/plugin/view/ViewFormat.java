@@ -7,6 +7,7 @@ import io.airlift.json.JsonCodec;
 import io.serac.catalog.ViewDefinition;
 import io.serac.planner.schema.IcebergTypes;
 import io.serac.plugin.ddl.column.ColumnTypes;
+import io.serac.plugin.ddl.property.SqlProperties;
 import io.trino.spi.TrinoException;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.connector.CatalogSchemaName;
@@ -60,6 +61,7 @@ public record ViewFormat(CatalogName catalogName, TypeManager typeManager)
                 .toList();
         Schema schema = new Schema(TypeUtil.assignFreshIds(Types.StructType.of(columns), new AtomicInteger()::incrementAndGet).asStructType().fields());
         Map<String, String> properties = new HashMap<>();
+        location.ifPresent(folder -> properties.put(SqlProperties.LOCATION, folder));
         view.getOwner().ifPresent(owner -> properties.put(OWNER, owner));
         view.getComment().ifPresent(comment -> properties.put(COMMENT, comment));
         List<String> types = view.getColumns().stream().map(column -> column.getType().getId()).toList();

@@ -43,9 +43,11 @@ public record Views(SeracCatalog catalog, ViewFormat format)
         catalog.createView(session, name, format.toIceberg(view, Optional.ofNullable((String) properties.get(SqlProperties.LOCATION))), replace);
     }
 
+    /// A location that the catalog chose is not part of the definition.
     Map<String, Object> properties(ConnectorSession session, SchemaTableName name)
     {
-        return Map.of(SqlProperties.LOCATION, catalog.loadView(session, name).orElseThrow(() -> new ViewNotFoundException(name)).location());
+        ViewMetadata view = catalog.loadView(session, name).orElseThrow(() -> new ViewNotFoundException(name));
+        return view.properties().containsKey(SqlProperties.LOCATION) ? Map.of(SqlProperties.LOCATION, view.location()) : Map.of();
     }
 
     void refresh(ConnectorSession session, SchemaTableName name, ConnectorViewDefinition view)

@@ -31,6 +31,15 @@ public class TestViews
     }
 
     @Test
+    public void testLocation()
+    {
+        String location = "file://" + lake().root().resolve("view-home");
+        run("CREATE VIEW view_placed WITH (location = '%s') AS SELECT 1 AS x".formatted(location));
+        assertThat(iceberg().loadView(TableIdentifier.of("db", "view_placed")).location()).isEqualTo(location);
+        assertThat((String) lake().value("SHOW CREATE VIEW view_placed")).contains("location = '%s'".formatted(location));
+    }
+
+    @Test
     public void testTypesThatIcebergLacks()
     {
         run("CREATE VIEW view_typed AS SELECT TINYINT '1' AS a, JSON '[]' AS b, TIMESTAMP '2020-01-01 00:00:00.123' AS c, ROW(1, 'x') AS d", "COMMENT ON COLUMN view_typed.a IS 'small'");

@@ -4,6 +4,7 @@ import io.trino.spi.TrinoException;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,8 +42,9 @@ public final class Fields
         return new Schema(schema.columns(), names.stream().map(name -> require(schema, name, "identifier_fields").fieldId()).collect(toImmutableSet()));
     }
 
+    /// Another engine may have made names that differ only in letter case, so the exact spelling wins.
     static Optional<NestedField> child(List<NestedField> fields, String name)
     {
-        return fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).findFirst();
+        return fields.stream().filter(field -> field.name().equalsIgnoreCase(name)).min(Comparator.comparing(field -> !field.name().equals(name)));
     }
 }
