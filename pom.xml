@@ -98,6 +98,11 @@
             </dependency>
             <dependency>
                 <groupId>org.apache.iceberg</groupId>
+                <artifactId>iceberg-orc</artifactId>
+                <version>${iceberg.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>org.apache.iceberg</groupId>
                 <artifactId>iceberg-parquet</artifactId>
                 <version>${iceberg.version}</version>
             </dependency>

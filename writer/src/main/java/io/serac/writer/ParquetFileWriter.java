@@ -103,7 +103,7 @@ public final class ParquetFileWriter
         writeRowGroup();
         startFile();
         footer.finish(SchemaNode.toElements(schema), options, output);
-        Map<Integer, ColumnMetrics> metrics = leaves.stream().collect(toImmutableMap(ColumnWriter::fieldId, ColumnWriter::metrics));
+        Map<Integer, ColumnMetrics> metrics = leaves.stream().filter(leaf -> leaf.fieldId() >= 0).collect(toImmutableMap(ColumnWriter::fieldId, ColumnWriter::metrics));
         return new WrittenFile(footer.rowCount(), output.getCount(), footer.rowGroupOffsets(), metrics);
     }
 

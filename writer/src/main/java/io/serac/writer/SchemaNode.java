@@ -5,6 +5,7 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.RowType;
+import io.trino.spi.type.VariantType;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.ListType;
@@ -15,6 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
+import static io.trino.spi.type.VariantType.VARIANT;
 
 /// A field at its place in the Parquet schema.
 ///
@@ -28,6 +31,9 @@ record SchemaNode(WriteField field, String name, List<String> path, int definiti
     private static final int MAX_DEPTH = 100;
     private static final String LIST = "list";
     private static final String KEY_VALUE = "key_value";
+    // A negative id is left out of the file
+    private static final List<WriteField> VARIANT_PARTS = List.of(WriteField.primitive("metadata", -1, true, VARBINARY), WriteField.primitive("value", -2, true, VARBINARY));
+    private static final byte VARIANT_VERSION = 1;
 
     static SchemaNode column(WriteField field)
     {
@@ -49,9 +55,9 @@ record SchemaNode(WriteField field, String name, List<String> path, int definiti
             throw new TrinoException(NOT_SUPPORTED, "Column %s is nested more than %s levels deep, counting two for an array or map".formatted(path.getFirst(), MAX_DEPTH));
         }
         int definitionLevel = parentDefinitionLevel + (field.required() ? 0 : 1);
-        int repeated = field.type() instanceof RowType ? 0 : 1;
+        int repeated = field.type() instanceof ArrayType || field.type() instanceof MapType ? 1 : 0;
         List<SchemaNode> children = new ArrayList<>();
-        for (WriteField child : field.children()) {
+        for (WriteField child : field.type().equals(VARIANT) ? VARIANT_PARTS : field.children()) {
             List<String> steps = switch (field.type()) {
                 case ArrayType _ -> List.of(LIST, "element");
                 case MapType _ -> List.of(KEY_VALUE, children.isEmpty() ? "key" : "value");
@@ -66,11 +72,14 @@ record SchemaNode(WriteField field, String name, List<String> path, int definiti
     private void addElements(List<SchemaElement> elements)
     {
         SchemaElement element = new SchemaElement(path.getLast())
-                .setField_id(field.id())
                 .setRepetition_type(field.required() ? FieldRepetitionType.REQUIRED : FieldRepetitionType.OPTIONAL);
+        if (field.id() >= 0) {
+            element.setField_id(field.id());
+        }
         elements.add(element);
         switch (field.type()) {
             case RowType _ -> element.setNum_children(children.size());
+            case VariantType _ -> element.setNum_children(children.size()).setLogicalType(LogicalType.VARIANT(new org.apache.parquet.format.VariantType().setSpecification_version(VARIANT_VERSION)));
             case ArrayType _ -> {
                 element.setNum_children(1).setConverted_type(ConvertedType.LIST).setLogicalType(LogicalType.LIST(new ListType()));
                 elements.add(repeatedGroup(LIST));

@@ -9,6 +9,7 @@ import io.trino.spi.block.MapBlock;
 import io.trino.spi.block.RowBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
+import io.trino.spi.block.VariantBlock;
 import org.jspecify.annotations.Nullable;
 
 import java.util.Arrays;
@@ -51,6 +52,10 @@ final class Shredder
                 for (int field = 0; field < children.size(); field++) {
                     children.get(field).write(row.getFieldBlock(field), entries, rowCount);
                 }
+            }
+            case VariantBlock variant -> {
+                children.getFirst().write(variant.getMetadata(), entries, rowCount);
+                children.getLast().write(variant.getValues(), entries, rowCount);
             }
             case ArrayBlock array -> children.getFirst().write(array.getRawElementBlock(), elements(entries, array.getRawOffsets(), array.getOffsetBase()), rowCount);
             case MapBlock map -> {

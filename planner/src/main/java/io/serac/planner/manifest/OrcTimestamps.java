@@ -36,14 +36,14 @@ public final class OrcTimestamps
         if (!(type instanceof TimestampType || type instanceof TimestampWithTimeZoneType)) {
             return stored;
         }
-        Bounds range = between(type, millis(stored.low(), Long.MIN_VALUE), millis(stored.high(), Long.MAX_VALUE));
+        Bounds range = between(type, stored.low() == null ? Long.MIN_VALUE : millis(stored.low()), stored.high() == null ? Long.MAX_VALUE : millis(stored.high()));
         return new Bounds(range.low(), range.high(), stored.mayHaveOrdinary(), stored.mayHaveNull(), stored.mayHaveNan());
     }
 
-    private static long millis(@Nullable Object timestamp, long unknown)
+    /// The milliseconds since 1970 of a native value, rounded down.
+    public static long millis(Object timestamp)
     {
         return switch (timestamp) {
-            case null -> unknown;
             case LongTimestampWithTimeZone zoned -> zoned.getEpochMillis();
             case LongTimestamp precise -> Math.floorDiv(precise.getEpochMicros(), MICROSECONDS_PER_MILLISECOND);
             default -> Math.floorDiv((long) timestamp, MICROSECONDS_PER_MILLISECOND);

@@ -23,12 +23,9 @@ import io.trino.spi.type.UuidType;
 import io.trino.spi.type.VarbinaryType;
 import io.trino.spi.type.VarcharType;
 
-import java.util.Map;
 import java.util.function.UnaryOperator;
 
 import static io.serac.plugin.batch.NestedBlocks.UNCHANGED;
-import static io.trino.orc.reader.ColumnReaders.ICEBERG_BINARY_TYPE;
-import static io.trino.orc.reader.ColumnReaders.ICEBERG_LONG_TYPE;
 import static io.trino.spi.type.DateType.DATE;
 import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
 import static io.trino.spi.type.TimestampType.TIMESTAMP_NANOS;
@@ -80,16 +77,6 @@ record OrcPrimitive(Type storedType, UnaryOperator<Block> conversion)
             case DATE -> days -> Values.timestamp(type, Math.multiplyExact((long) days, MICROSECONDS_PER_DAY), 0);
             default -> value -> Values.fromIceberg(type, Values.toIceberg(storedType, value));
         }));
-    }
-
-    /// The attributes by which Iceberg tells apart types that ORC stores alike.
-    static Map<String, String> attributes(Type type)
-    {
-        return switch (type) {
-            case TimeType _ -> Map.of(ICEBERG_LONG_TYPE, "TIME");
-            case UuidType _ -> Map.of(ICEBERG_BINARY_TYPE, "UUID");
-            default -> Map.of();
-        };
     }
 
     private static UnaryOperator<Block> eachValue(Type from, Type to, UnaryOperator<Object> conversion)

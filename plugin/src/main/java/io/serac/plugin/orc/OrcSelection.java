@@ -1,6 +1,7 @@
 package io.serac.plugin.orc;
 
 import com.google.common.collect.Sets;
+import io.serac.planner.schema.IcebergTypes;
 import io.serac.plugin.batch.NestedBlocks;
 import io.serac.reader.Projection;
 import io.trino.orc.OrcColumn;
@@ -129,7 +130,8 @@ final class OrcSelection
                 column.getColumnType(),
                 column.getOrcDataSourceId(),
                 children(column).stream().map(this::pruned).toList(),
-                primitives.containsKey(column) ? OrcPrimitive.attributes(storedType(column)) : Map.of());
+                // The library reads a time or a UUID only from a column that is marked as one
+                IcebergTypes.primitiveToIceberg(storedType(column)).map(OrcTypes::attributes).orElse(Map.of()));
     }
 
     private Type storedType(OrcColumn column)

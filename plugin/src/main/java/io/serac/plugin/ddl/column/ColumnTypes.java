@@ -15,6 +15,7 @@ import io.trino.spi.type.TinyintType;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeOperators;
 import io.trino.spi.type.VarcharType;
+import io.trino.spi.type.VariantType;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -94,6 +95,7 @@ public final class ColumnTypes
             case MapType map -> Types.MapType.ofOptional(++lastId, ++lastId, convert(column, map.getKeyType(), depth + 1), convert(column, map.getValueType(), depth + 1));
             case RowType row -> struct(column, row, depth + 1);
             case VarcharType _ -> Types.StringType.get();
+            case VariantType _ -> Types.VariantType.get();
             default -> IcebergTypes.primitiveToIceberg(type)
                     .orElseThrow(() -> new TrinoException(NOT_SUPPORTED, "Type not supported for Iceberg: %s, in column '%s'".formatted(type.getDisplayName(), column)));
         };

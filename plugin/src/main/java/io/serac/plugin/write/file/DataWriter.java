@@ -207,8 +207,9 @@ public final class DataWriter
             deferred.spill();
             return;
         }
-        // Flushing one small row group after another would make the files slow to read
-        deferAll |= partitioner != null && largest.retainedBytes() < Math.min(MIN_FORCED_ROW_GROUP_BYTES, share / 4);
+        long before = largest.retainedBytes();
         largest.flush();
+        // Flushing one small row group after another would make the files slow to read, and an ORC stripe cannot be flushed at all
+        deferAll |= partitioner != null && before - largest.retainedBytes() < Math.min(MIN_FORCED_ROW_GROUP_BYTES, share / 4);
     }
 }

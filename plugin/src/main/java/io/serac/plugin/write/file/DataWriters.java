@@ -2,6 +2,8 @@ package io.serac.plugin.write.file;
 
 import com.google.inject.Inject;
 import io.serac.catalog.Storage;
+import io.serac.plugin.avro.AvroFormat;
+import io.serac.plugin.orc.OrcFormat;
 import io.serac.plugin.write.WriteConfig;
 import io.serac.plugin.write.WriteSession;
 import io.serac.plugin.write.partition.Partitioner;
@@ -69,6 +71,8 @@ public final class DataWriters
     {
         return switch (format) {
             case PARQUET -> new ParquetFormat(columns, properties, typeManager);
+            case ORC -> new OrcFormat(columns, properties, typeManager);
+            case AVRO -> new AvroFormat(columns, properties, typeManager);
             default -> throw new TrinoException(NOT_SUPPORTED, "Cannot write to table %s: writing %s files is not supported".formatted(properties.table(), format));
         };
     }

@@ -37,7 +37,7 @@ public record FileMetrics(
     {
         FileMetrics metrics = new FileMetrics(new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
         columns.forEach((id, column) -> {
-            if (!(modes.apply(id) instanceof MetricsModes.None)) {
+            if (column.bytes() >= 0 && !(modes.apply(id) instanceof MetricsModes.None)) {
                 metrics.sizes.put(id, column.bytes());
             }
         });
@@ -65,7 +65,7 @@ public record FileMetrics(
         }
         int id = field.fieldId();
         WrittenFile.ColumnMetrics column = columns.get(id);
-        if (column == null || !sizes.containsKey(id)) {
+        if (column == null || modes.apply(id) instanceof MetricsModes.None) {
             return;
         }
         values.put(id, column.valueCount());

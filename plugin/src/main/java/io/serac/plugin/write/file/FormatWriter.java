@@ -18,10 +18,13 @@ public interface FormatWriter
 
         FormatWriter create(OutputStream output);
 
-        long retainedBytes();
+        default long retainedBytes()
+        {
+            return 0;
+        }
 
         @Override
-        void close();
+        default void close() {}
     }
 
     /// Writes the rows at `length` elements of `positions` from `offset` on.
@@ -36,7 +39,7 @@ public interface FormatWriter
 
     long retainedBytes();
 
-    /// Writes out the buffered rows, to free their memory.
+    /// Writes out the buffered rows, to free their memory, if the format can.
     void flush()
             throws IOException;
 

@@ -16,6 +16,7 @@ import io.trino.spi.block.MapBlockEncoding;
 import io.trino.spi.block.RowBlockEncoding;
 import io.trino.spi.block.RunLengthBlockEncoding;
 import io.trino.spi.block.VariableWidthBlockEncoding;
+import io.trino.spi.block.VariantBlockEncoding;
 import io.trino.spi.type.Type;
 
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ final class FlatBlockSerde
             new RowBlockEncoding(),
             new ArrayBlockEncoding(),
             new MapBlockEncoding(),
+            new VariantBlockEncoding(),
             new RunLengthBlockEncoding(),
             new DictionaryBlockEncoding());
     private static final List<Class<?>> BLOCK_CLASSES = ENCODINGS.stream().<Class<?>>map(BlockEncoding::getBlockClass).toList();

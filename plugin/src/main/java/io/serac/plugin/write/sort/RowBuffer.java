@@ -7,7 +7,8 @@ import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.VariableWidthBlockBuilder;
 import io.trino.spi.type.FixedWidthType;
 import io.trino.spi.type.Type;
-import io.trino.spi.type.VariableWidthType;
+import io.trino.spi.type.VarbinaryType;
+import io.trino.spi.type.VarcharType;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ final class RowBuffer
             List<Block> parts = columns.get(channel);
             BlockBuilder joined = switch (types.get(channel)) {
                 case FixedWidthType fixed -> fixed.createFixedSizeBlockBuilder(rowCount);
-                case VariableWidthType _ -> new VariableWidthBlockBuilder(null, rowCount, Ints.saturatedCast(parts.stream().mapToLong(Block::getSizeInBytes).sum()));
+                case VarcharType _, VarbinaryType _ -> new VariableWidthBlockBuilder(null, rowCount, Ints.saturatedCast(parts.stream().mapToLong(Block::getSizeInBytes).sum()));
                 case Type nested -> nested.createBlockBuilder(null, rowCount);
             };
             parts.forEach(part -> joined.appendBlockRange(part, 0, part.getPositionCount()));
