@@ -9,6 +9,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -53,6 +54,12 @@ public final class Storage
     public FileIO fileIo()
     {
         return new StorageFileIo(this, table.move().isPresent());
+    }
+
+    public Instant lastModified(String recordedPath)
+    {
+        Location location = resolve(recordedPath);
+        return CatalogErrors.onFile("read", location, () -> fileSystem.newInputFile(location).lastModified());
     }
 
     public boolean isLocal()

@@ -12,6 +12,7 @@ import io.serac.plugin.connector.TransactionState;
 import io.serac.plugin.connector.Transactions;
 import io.serac.plugin.ddl.DdlModule;
 import io.serac.plugin.inspect.InspectModule;
+import io.serac.plugin.maintenance.MaintenanceModule;
 import io.serac.plugin.read.ReadModule;
 import io.serac.plugin.scan.ScanModule;
 import io.serac.plugin.table.TableModule;
@@ -43,5 +44,6 @@ public class SeracModule
         install(new ChangesModule());
         install(new ReadModule());
         install(new DdlModule());
+        install(new MaintenanceModule());
     }
 }

@@ -5,7 +5,6 @@ import io.serac.planner.manifest.SnapshotFiles;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.Layout;
 import io.serac.planner.schema.Partition;
-import io.serac.planner.split.ScanFile;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorExpressionEvaluator;
 import io.trino.spi.connector.ConnectorExpressionEvaluator.EvaluationResult;
@@ -33,9 +32,9 @@ final class PartitionPredicate
         this.snapshot = snapshot;
     }
 
-    boolean mayMatch(ScanFile file)
+    boolean mayMatch(Partition partition)
     {
-        return results.computeIfAbsent(file.partition(), this::evaluate);
+        return results.computeIfAbsent(partition, this::evaluate);
     }
 
     private boolean evaluate(Partition partition)

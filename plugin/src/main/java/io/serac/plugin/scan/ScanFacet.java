@@ -30,7 +30,7 @@ public interface ScanFacet
     @Override
     default Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle handle, Constraint constraint)
     {
-        return scan(handle).flatMap(scan -> FilterPushdown.apply(session, scan, constraint));
+        return scan(handle).flatMap(scan -> FileChoice.isExpected(session, transaction()) ? FileChoice.apply(scan, constraint) : FilterPushdown.apply(session, scan, constraint));
     }
 
     @Override

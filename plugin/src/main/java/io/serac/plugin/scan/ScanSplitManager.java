@@ -68,7 +68,8 @@ public record ScanSplitManager(Transactions transactions, Scans scans, NodeManag
         MatchIterator matches = scan.dataFiles(columns);
         Iterator<ScanFile> files = handle.hints().topN().<Iterator<ScanFile>>map(topN -> new TopNFiles(scan, matches, topN)).orElseGet(() -> ScanFile.allOf(scan, matches));
         if (ScanSession.pushdownEnabled(session) && !constraint.getExpression().equals(Constant.TRUE)) {
-            files = Iterators.filter(files, new PartitionPredicate(evaluator, session, constraint, scan.snapshot())::mayMatch);
+            PartitionPredicate partitions = new PartitionPredicate(evaluator, session, constraint, scan.snapshot());
+            files = Iterators.filter(files, file -> partitions.mayMatch(file.partition()));
         }
         if (handle.hints().limit().isPresent()) {
             files = ScanFile.untilCertain(files, handle.hints().limit().getAsLong());

@@ -2,6 +2,7 @@ package io.serac.plugin.write;
 
 import com.google.inject.Inject;
 import io.serac.catalog.StorageFactory;
+import io.serac.plugin.execute.ReportSink;
 import io.serac.plugin.read.TableReaders;
 import io.serac.plugin.write.change.TableRows;
 import io.serac.plugin.write.file.DataPageSink;
@@ -42,7 +43,7 @@ public record PageSinks(StorageFactory storages, DataWriters writers, TableReade
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableExecuteHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId id)
     {
-        return new DataPageSink(writer(session, (WritingHandle) handle, credentials));
+        return new ReportSink();
     }
 
     @Override

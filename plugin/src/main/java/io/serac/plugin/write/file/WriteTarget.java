@@ -78,7 +78,18 @@ public record WriteTarget(
     /// For rows that need no sorting, or that arrive in the order wanted.
     public WriteTarget unsorted()
     {
-        return new WriteTarget(name, writeId, storage, schemaJson, layout, 0, SortOrderParser.toJson(SortOrder.unsorted()), properties, lineage, sketchedIds);
+        return sortedBy(0, SortOrder.unsorted());
+    }
+
+    /// @param orderId what the files' entries record
+    public WriteTarget sortedBy(int orderId, SortOrder order)
+    {
+        return new WriteTarget(name, writeId, storage, schemaJson, layout, orderId, SortOrderParser.toJson(order), properties, lineage, sketchedIds);
+    }
+
+    public WriteTarget withWriteId(String id)
+    {
+        return new WriteTarget(name, id, storage, schemaJson, layout, sortOrderId, sortOrderJson, properties, lineage, sketchedIds);
     }
 
     public WriteTarget withProperty(String key, String value)

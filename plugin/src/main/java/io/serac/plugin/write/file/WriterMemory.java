@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /// Shares one node's memory for write buffers evenly among the writers that are at work.
-final class WriterMemory
+public final class WriterMemory
 {
     /// Keeps a buffer's columns within the 2 GB that a block can hold.
     private static final long MAX_SHARE = 1 << 30;
@@ -13,19 +13,19 @@ final class WriterMemory
     private final long totalBytes;
     private final Set<Object> writers = ConcurrentHashMap.newKeySet();
 
-    WriterMemory(long totalBytes)
+    public WriterMemory(long totalBytes)
     {
         this.totalBytes = totalBytes;
     }
 
     /// What a writer may hold now. It counts as at work from its first call.
-    long share(Object writer)
+    public long share(Object writer)
     {
         writers.add(writer);
         return Math.clamp(totalBytes / writers.size(), Math.min(totalBytes, USEFUL_SHARE), MAX_SHARE);
     }
 
-    void release(Object writer)
+    public void release(Object writer)
     {
         writers.remove(writer);
     }

@@ -1,0 +1,46 @@
+package io.serac.plugin.maintenance.cleanup;
+
+import io.serac.catalog.CatalogTable;
+import io.serac.catalog.Locations;
+import io.serac.catalog.TableStorage;
+import org.apache.iceberg.TableProperties;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/// Where a table writes, in canonical spelling.
+record Folders(String table, String data, String metadata)
+{
+    static Folders of(CatalogTable table)
+    {
+        String location = table.metadata().location();
+        Map<String, String> properties = table.metadata().properties();
+        String data = Stream.of(TableProperties.WRITE_DATA_LOCATION, "write.object-storage.path", "write.folder-storage.path")
+                .map(properties::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(Locations.child(location, "data"));
+        return new Folders(canonical(table, location), canonical(table, data), canonical(table, TableStorage.metadataFolder(location, properties)));
+    }
+
+    boolean contain(String location)
+    {
+        return all().anyMatch(folder -> Locations.isWithin(location, folder));
+    }
+
+    boolean overlap(Folders other)
+    {
+        return other.all().anyMatch(this::contain) || all().anyMatch(other::contain);
+    }
+
+    private Stream<String> all()
+    {
+        return Stream.of(table, data, metadata);
+    }
+
+    private static String canonical(CatalogTable table, String recorded)
+    {
+        return Locations.canonical(table.storage().resolve(recorded).toString());
+    }
+}

@@ -1,0 +1,69 @@
+package io.serac.plugin.maintenance.cleanup;
+
+import com.google.inject.Inject;
+import io.airlift.concurrent.BoundedExecutor;
+import io.airlift.log.Logger;
+import io.serac.catalog.CatalogErrors;
+import io.serac.catalog.CatalogTable;
+import io.serac.catalog.SeracCatalog;
+import io.serac.planner.ScanPlanner;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SchemaTableName;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+
+import static io.serac.common.SeracErrorCode.ICEBERG_CATALOG_ERROR;
+import static io.trino.plugin.base.util.ExecutorUtil.processWithAdditionalThreads;
+import static java.util.Objects.requireNonNull;
+
+/// Finds the tables that a table shares its folders with.
+public record Ownerships(SeracCatalog catalog, ScanPlanner planner, CleanupConfig config, ExecutorService executor)
+{
+    private static final Logger log = Logger.get(Ownerships.class);
+    private static final int LOAD_THREADS = 8;
+
+    @Inject
+    public Ownerships {}
+
+    /// Refuses a table whose files may not be deleted at all.
+    Ownership of(ConnectorSession session, CatalogTable table)
+    {
+        Ownership.checkCanDelete(table, table.metadata());
+        return new Ownership(table, config.isCheckOtherTables() ? neighbours(session, table) : List.of(), planner);
+    }
+
+    private List<CatalogTable> neighbours(ConnectorSession session, CatalogTable table)
+    {
+        Folders folders = Folders.of(table);
+        List<Callable<Optional<CatalogTable>>> loads = catalog.listTables(session, Optional.empty()).stream()
+                .filter(name -> !name.equals(table.name()))
+                .<Callable<Optional<CatalogTable>>>map(name -> () -> loadIfNear(session, name, folders))
+                .toList();
+        try {
+            return processWithAdditionalThreads(loads, new BoundedExecutor(executor, LOAD_THREADS)).stream().flatMap(Optional::stream).toList();
+        }
+        catch (ExecutionException e) {
+            throw CatalogErrors.translate("find the tables that share a folder with", table.name(), requireNonNull(e.getCause()));
+        }
+    }
+
+    private Optional<CatalogTable> loadIfNear(ConnectorSession session, SchemaTableName name, Folders folders)
+    {
+        try {
+            return catalog.loadTable(session, name).filter(other -> Folders.of(other).overlap(folders));
+        }
+        catch (TrinoException e) {
+            if (e.getErrorCode().equals(ICEBERG_CATALOG_ERROR.toErrorCode())) {
+                throw e;
+            }
+            // One damaged or forbidden table must not stop the clean-up of all others. Its metadata files still mark its folder
+            log.debug(e, "Cannot tell where table %s is", name);
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package io.serac.plugin.maintenance.rewrite;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.inject.Inject;
+import io.airlift.slice.Slice;
+import io.serac.common.filter.Filter;
+import io.serac.planner.manifest.ManifestEntry;
+import io.serac.plugin.commit.Commits;
+import io.serac.plugin.maintenance.LiveFiles;
+import io.serac.plugin.maintenance.Updates;
+import io.serac.plugin.read.TableReaders;
+import io.serac.plugin.write.change.BranchHead;
+import io.serac.plugin.write.change.Conflicts;
+import io.serac.plugin.write.change.ContentFiles;
+import io.serac.plugin.write.change.TableRows.Found;
+import io.serac.plugin.write.file.NewFile;
+import io.serac.plugin.write.file.OutputFiles;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.CheckCompatibility;
+import org.jspecify.annotations.Nullable;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+import static io.serac.common.SeracErrorCode.ICEBERG_BAD_DATA;
+import static java.util.Objects.requireNonNull;
+
+/// Replaces groups of files in one snapshot.
+///
+/// A group conflicts if one of its files has gone or has got a delete of any kind since it was read, as those rows would return.
+public record RewriteCommits(Commits commits, TableReaders readers)
+{
+    private record Outcome(List<Found> removed, List<NewFile> added, int removedDeletes, Set<Integer> conflicting) {}
+
+    @Inject
+    public RewriteCommits {}
+
+    /// @param written by group
+    Map<String, Long> commit(ConnectorSession session, Rewrite rewrite, Map<Integer, List<NewFile>> written)
+    {
+        Outcome outcome;
+        if (rewrite.options().dryRun()) {
+            List<Found> removed = rewrite.groups().stream().flatMap(List::stream).toList();
+            outcome = new Outcome(removed, List.of(), LiveFiles.unusedDeletes(rewrite.rows().scan(Filter.all()), Lists.transform(removed, Found::entry)).size(), Set.of());
+        }
+        else {
+            IntStream.range(0, rewrite.groups().size()).forEach(group -> checkComplete(rewrite, rewrite.groups().get(group), written.get(group)));
+            outcome = commits.commitAndGet(rewrite.table(), transaction -> replace(session, rewrite, written, transaction));
+            OutputFiles.delete(rewrite.table().storage(), outcome.conflicting().stream().map(written::get).flatMap(List::stream).map(file -> file.file().path()).toList());
+        }
+        return ImmutableMap.of(
+                "rewritten_data_files_count", (long) outcome.removed().size(),
+                "removed_delete_files_count", (long) outcome.removedDeletes(),
+                "added_data_files_count", rewrite.options().dryRun() ? estimateFiles(rewrite) : outcome.added().size(),
+                "rewritten_bytes", FileGroups.bytes(outcome.removed()),
+                "failed_data_files_count", outcome.conflicting().stream().mapToLong(group -> rewrite.groups().get(group).size()).sum());
+    }
+
+    private Outcome replace(ConnectorSession session, Rewrite rewrite, Map<Integer, List<NewFile>> written, Transaction transaction)
+    {
+        BranchHead head = BranchHead.of(session, rewrite.table(), rewrite.rows().version(), transaction, readers);
+        Set<Integer> conflicting = conflictingGroups(rewrite, head);
+        List<Found> removed = new ArrayList<>();
+        List<NewFile> added = new ArrayList<>();
+        written.forEach((group, files) -> {
+            if (!conflicting.contains(group)) {
+                removed.addAll(rewrite.groups().get(group));
+                added.addAll(files);
+            }
+        });
+        List<ManifestEntry> deletes = LiveFiles.unusedDeletes(head.rows().scan(Filter.all()), Lists.transform(removed, Found::entry));
+
+        if (!removed.isEmpty() || !deletes.isEmpty()) {
+            int specId = rewrite.target().layout().specId();
+            ValidationException.check(head.metadata().spec(specId) != null, "the table's partitioning was replaced");
+            List<String> mismatches = CheckCompatibility.writeCompatibilityErrors(head.metadata().schema(), rewrite.target().schema(), false);
+            ValidationException.check(mismatches.isEmpty(), "the table's columns were changed: %s", mismatches);
+
+            // The new files take the new sequence number, which no delete so far reaches
+            RewriteFiles update = transaction.newRewrite().validateFromSnapshot(requireNonNull(head.snapshot()).snapshotId());
+            removed.forEach(file -> update.deleteFile(ContentFiles.dataFile(head.metadata(), file.entry())));
+            deletes.forEach(delete -> update.deleteFile(ContentFiles.deleteFile(head.metadata(), delete)));
+            added.forEach(file -> update.addFile(file.toDataFile(head.metadata(), specId)));
+            Updates.commit(update, session, readers.executor());
+        }
+        return new Outcome(removed, added, deletes.size(), conflicting);
+    }
+
+    private Set<Integer> conflictingGroups(Rewrite rewrite, BranchHead head)
+    {
+        if (rewrite.groups().isEmpty() || head.rows().version().files().snapshotId().equals(rewrite.rows().version().files().snapshotId())) {
+            return Set.of();
+        }
+        Conflicts conflicts = new Conflicts(rewrite.rows(), head, readers.planner());
+        Map<Slice, Found> live = new HashMap<>();
+        head.rows().files(Filter.all(), _ -> true).forEach(file -> live.put(file.entry().path(), file));
+
+        Set<Integer> conflicting = new HashSet<>();
+        for (int group = 0; group < rewrite.groups().size(); group++) {
+            try {
+                for (Found file : rewrite.groups().get(group)) {
+                    conflicts.checkNoNewDeletes(Optional.ofNullable(live.get(file.entry().path()))
+                            .orElseThrow(() -> new ValidationException("file %s was removed or rewritten", file.path())));
+                }
+            }
+            catch (ValidationException e) {
+                if (!rewrite.options().partialProgress()) {
+                    throw e;
+                }
+                conflicting.add(group);
+            }
+        }
+        return conflicting;
+    }
+
+    /// The old files are about to go, so a lost report or row must not pass.
+    private static void checkComplete(Rewrite rewrite, List<Found> group, @Nullable List<NewFile> written)
+    {
+        long before = group.stream().mapToLong(file -> file.entry().recordCount()).sum();
+        long after = written == null ? -1 : written.stream().mapToLong(file -> file.file().recordCount()).sum();
+        if (after != before && (after < 0 || after > before || group.stream().noneMatch(file -> file.deletes().hasDeletes(file.entry())))) {
+            throw new TrinoException(ICEBERG_BAD_DATA, "Cannot optimize table %s: its manifests count %s rows in %s files such as %s, but %s were read"
+                    .formatted(rewrite.table().name(), before, group.size(), group.getFirst().path(), Math.max(0, after)));
+        }
+    }
+
+    private static long estimateFiles(Rewrite rewrite)
+    {
+        return rewrite.groups().stream().mapToLong(group -> Math.ceilDiv(FileGroups.bytes(group), rewrite.options().targetBytes())).sum();
+    }
+}
