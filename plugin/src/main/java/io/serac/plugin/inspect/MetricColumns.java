@@ -2,6 +2,7 @@ package io.serac.plugin.inspect;
 
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.IcebergTypes;
+import io.trino.spi.type.Type;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
@@ -10,11 +11,14 @@ import org.apache.iceberg.types.Types.NestedField;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
 
 /// The fields for which a table's manifests may have metrics.
 ///
-/// @param all those of the current schema first, then those of former schemas and Iceberg's reserved ones
+/// @param all the current schema's primitive fields first, then the rest: variants, dropped fields and Iceberg's reserved ones
 /// @param current how many of them are in the current schema
 record MetricColumns(List<Column> all, int current)
 {
@@ -27,9 +31,9 @@ record MetricColumns(List<Column> all, int current)
     static MetricColumns of(TableMetadata metadata)
     {
         Map<Integer, Column> columns = new LinkedHashMap<>();
-        addLeaves(metadata.schema(), metadata.schema().columns(), columns);
+        addLeaves(metadata.schema(), metadata.schema().columns(), Optional.empty(), columns);
         int current = columns.size();
-        Stream.concat(metadata.schemas().reversed().stream(), Stream.of(RESERVED)).forEach(schema -> addLeaves(schema, schema.columns(), columns));
+        Stream.concat(metadata.schemas().reversed().stream(), Stream.of(RESERVED)).forEach(schema -> addLeaves(schema, schema.columns(), Optional.of(VARBINARY), columns));
         return new MetricColumns(List.copyOf(columns.values()), current);
     }
 
@@ -38,14 +42,16 @@ record MetricColumns(List<Column> all, int current)
         return all.subList(0, current);
     }
 
-    private static void addLeaves(Schema schema, List<NestedField> fields, Map<Integer, Column> columns)
+    /// @param standIn the type for fields, such as variants, that have counts but no bounds of a Trino type
+    private static void addLeaves(Schema schema, List<NestedField> fields, Optional<Type> standIn, Map<Integer, Column> columns)
     {
         for (NestedField field : fields) {
             if (field.type().isNestedType()) {
-                addLeaves(schema, field.type().asNestedType().fields(), columns);
+                addLeaves(schema, field.type().asNestedType().fields(), standIn, columns);
             }
             else if (!columns.containsKey(field.fieldId())) {
                 IcebergTypes.primitiveToTrino(field.type())
+                        .or(() -> standIn)
                         .ifPresent(type -> columns.put(field.fieldId(), new Column(field.fieldId(), List.of(), schema.findColumnName(field.fieldId()), type)));
             }
         }

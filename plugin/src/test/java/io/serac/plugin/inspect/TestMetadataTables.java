@@ -80,6 +80,14 @@ public class TestMetadataTables
     }
 
     @Test
+    public void testVariantHasOnlyCounts()
+    {
+        bundled("CREATE TABLE inspect_variant WITH (format_version = 3) AS SELECT 1 AS k, CAST(7 AS variant) AS v");
+        assertAllReadable("inspect_variant");
+        assertSameAsBundled("inspect_variant$files");
+    }
+
+    @Test
     public void testTableWithoutSnapshots()
     {
         create("inspect_empty", new Schema(Types.NestedField.optional(1, "k", Types.LongType.get())), 2);
