@@ -8,6 +8,7 @@ import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.util.LocationUtil;
 
 import java.time.Instant;
 import java.util.HashMap;
@@ -76,7 +77,13 @@ public final class Storage
         String objectPath = properties.remove("write.object-storage.path");
         String folderPath = properties.remove("write.folder-storage.path");
         boolean objectLayout = Boolean.parseBoolean(properties.get(TableProperties.OBJECT_STORE_ENABLED));
-        properties.computeIfAbsent(TableProperties.WRITE_DATA_LOCATION, _ -> objectLayout && objectPath != null ? objectPath : folderPath);
+        String dataPath = properties.computeIfAbsent(TableProperties.WRITE_DATA_LOCATION, _ -> objectLayout && objectPath != null ? objectPath : folderPath);
+        if (objectLayout && dataPath != null) {
+            String dataFolder = LocationUtil.stripTrailingSlash(dataPath);
+            if (!dataFolder.startsWith(tableLocation)) {
+                return new SharedFolderLocations(tableLocation, dataFolder, properties);
+            }
+        }
         return LocationProviders.locationsFor(tableLocation, properties);
     }
 

@@ -3,12 +3,14 @@ package io.serac.catalog;
 import io.airlift.json.JsonCodec;
 import io.trino.filesystem.local.LocalFileSystemConfig;
 import io.trino.filesystem.local.LocalFileSystemFactory;
+import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.io.InputFile;
 import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -93,6 +95,18 @@ public class TestStorage
     {
         assertThat(Storage.locationProvider("/t", Map.of("write.folder-storage.path", "/f", "write.object-storage.path", "/o")).newDataLocation("a")).isEqualTo("/f/a");
         assertThat(Storage.locationProvider("/w/t", Map.of("write.object-storage.enabled", "true", "write.object-storage.path", "/o")).newDataLocation("a")).startsWith("/o/");
+    }
+
+    @Test
+    public void testSharedDataFolderIsLaidOutAsIcebergDoes()
+    {
+        for (String table : List.of("s3://bucket/warehouse/db/t", "file:///warehouse/db/t/", "/db/t")) {
+            for (String partitionFolders : List.of("true", "false")) {
+                Map<String, String> properties = Map.of("write.object-storage.enabled", "true", "write.data.path", "s3://data/all/", "write.object-storage.partitioned-paths", partitionFolders);
+                assertThat(Storage.locationProvider(table, properties)).isInstanceOf(SharedFolderLocations.class)
+                        .returns(LocationProviders.locationsFor(table, properties).newDataLocation("k=1/a.parquet"), locations -> locations.newDataLocation("k=1/a.parquet"));
+            }
+        }
     }
 
     private Storage storage(TableStorage table)
