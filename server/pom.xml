@@ -11,6 +11,10 @@
     <artifactId>serac-server</artifactId>
     <description>Runs a single-node Trino with the packaged plugin</description>
 
+    <properties>
+        <service.tests>**/Test*Service.java</service.tests>
+    </properties>
+
     <dependencies>
         <!-- Only orders the build: the server loads the plugin from its zip -->
         <dependency>
@@ -42,6 +46,24 @@
         <dependency>
             <groupId>info.picocli</groupId>
             <artifactId>picocli</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>io.trino</groupId>
+            <artifactId>trino-exchange-filesystem</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <dependency>
+            <groupId>org.apache.iceberg</groupId>
+            <artifactId>iceberg-core</artifactId>
+            <scope>test</scope>
+        </dependency>
+        <!-- Iceberg's REST server -->
+        <dependency>
+            <groupId>org.apache.iceberg</groupId>
+            <artifactId>iceberg-core</artifactId>
+            <version>${iceberg.version}</version>
+            <classifier>tests</classifier>
+            <scope>test</scope>
         </dependency>
     </dependencies>
 
@@ -125,9 +147,12 @@
                             <includes>
                                 <include>**/Test*.java</include>
                             </includes>
+                            <excludes>
+                                <exclude>${service.tests}</exclude>
+                            </excludes>
                             <redirectTestOutputToFile>true</redirectTestOutputToFile>
                             <systemPropertyVariables>
-                                <serac.home>${project.parent.basedir}</serac.home>
+                                <serac.home>${project.basedir}/..</serac.home>
                             </systemPropertyVariables>
                         </configuration>
                     </execution>
@@ -144,4 +169,13 @@
             </plugin>
         </plugins>
     </build>
+
+    <profiles>
+        <profile>
+            <id>services</id>
+            <properties>
+                <service.tests />
+            </properties>
+        </profile>
+    </profiles>
 </project>

@@ -1,0 +1,58 @@
+package io.serac.server;
+
+import com.google.common.io.MoreFiles;
+import org.testng.annotations.Test;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+public class TestPackaging
+{
+    private static final Pattern MODULE = Pattern.compile("<artifactId>serac-(?!root)(\\w+)</artifactId>");
+
+    private static final Map<String, Set<String>> MAY_USE = Map.of(
+            "common", Set.of(),
+            "format", Set.of("common"),
+            "reader", Set.of("common", "format"),
+            // The writer's tests read their files back
+            "writer", Set.of("common", "format", "reader"),
+            "planner", Set.of("common"),
+            "catalog", Set.of("common"),
+            "plugin", Set.of("common", "format", "reader", "writer", "planner", "catalog"),
+            "server", Set.of("plugin", "catalog"),
+            "benchmark", Set.of("reader", "writer", "planner", "server"));
+
+    @Test
+    public void testDependenciesPointOneWay()
+            throws IOException
+    {
+        List<Path> poms = MoreFiles.listFiles(Checkout.current().home()).stream().map(folder -> folder.resolve("pom.xml")).filter(Files::exists).toList();
+        assertThat(poms).isNotEmpty();
+        for (Path pom : poms) {
+            String module = pom.getParent().getFileName().toString();
+            List<String> used = MODULE.matcher(Files.readString(pom)).results().map(match -> match.group(1)).filter(name -> !name.equals(module)).toList();
+            assertThat(used).as(module).isSubsetOf(MAY_USE.get(module));
+        }
+    }
+
+    @Test
+    public void testPluginZip()
+            throws IOException
+    {
+        try (ZipFile zip = new ZipFile(Checkout.current().pluginZip().toFile())) {
+            assertThat(zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
+                    .allMatch(name -> name.matches("serac-[^/]+/[^/]+\\.jar"), "jars in one folder")
+                    .anyMatch(name -> name.contains("serac-plugin"))
+                    .noneMatch(name -> name.matches(".*(hadoop|_trino-(hive|iceberg|parquet|spi|main)-).*"));
+        }
+    }
+}
