@@ -2,10 +2,12 @@ package io.serac.plugin.read;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
+import com.google.inject.multibindings.OptionalBinder;
 import io.serac.plugin.connector.Extensions;
 import io.serac.plugin.scan.AggregateHandle;
 import io.serac.plugin.scan.ScanSplit;
 import io.serac.reader.Kernels;
+import io.trino.filesystem.cache.CacheKeyProvider;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static org.weakref.jmx.guice.ExportBinder.newExporter;
@@ -17,6 +19,7 @@ public class ReadModule
     public void configure(Binder binder)
     {
         Kernels.warmUpInBackground();
+        OptionalBinder.newOptionalBinder(binder, CacheKeyProvider.class).setBinding().toInstance(new DataFileCacheKeys());
         binder.bind(TableReaders.class).in(SINGLETON);
         binder.bind(ReadCaches.class).in(SINGLETON);
         newExporter(binder).export(ReadCaches.class).withGeneratedName();
