@@ -142,6 +142,28 @@ public class TestOptimize
         assertThat(rows("SELECT * FROM opt_race_keys")).containsExactlyInAnyOrder("1", "2", "4");
     }
 
+    /// Format version 1 leaves a void field for each dropped one.
+    @Test
+    public void testFormerPartitionFieldsAndColumns()
+    {
+        for (int version = 1; version <= 3; version++) {
+            String name = "opt_former_" + version;
+            run("CREATE TABLE %s WITH (format_version = %s, partitioning = ARRAY['p', 'day(d)']) AS SELECT k, 'a' AS p, DATE '2026-01-01' AS d FROM (VALUES 1, 2) t(k)".formatted(name, version),
+                    "INSERT INTO %s VALUES (3, 'b', NULL)".formatted(name),
+                    "ALTER TABLE %s SET PROPERTIES partitioning = ARRAY[]".formatted(name),
+                    "INSERT INTO %s VALUES (4, 'c', NULL), (5, 'c', NULL)".formatted(name),
+                    "DELETE FROM %s WHERE k = 5".formatted(name));
+            if (version > 1) {
+                run("ALTER TABLE %s DROP COLUMN p".formatted(name), "ALTER TABLE %s DROP COLUMN d".formatted(name));
+            }
+            execute(name, "expire_snapshots('0s', 1, true)");
+            execute(name, "optimize_manifests");
+            run("DELETE FROM %s WHERE k = 1".formatted(name));
+            assertThat(execute(name, "optimize")).containsEntry(REWRITTEN, 3L);
+            assertThat(rows("SELECT k FROM " + name)).containsExactlyInAnyOrder("2", "3", "4");
+        }
+    }
+
     @Test
     public void testMistakes()
     {

@@ -11,7 +11,9 @@ import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Types;
 
 /// Describes the planner's manifest entries to Iceberg's updates, well enough to remove them. The results have no metrics.
 public final class ContentFiles
@@ -20,8 +22,7 @@ public final class ContentFiles
 
     public static DataFile dataFile(TableMetadata table, ManifestEntry entry)
     {
-        PartitionSpec spec = table.spec(entry.partition().specId());
-        return DataFiles.builder(spec)
+        return DataFiles.builder(spec(table, entry))
                 .withPath(entry.path().toStringUtf8())
                 .withFormat(entry.format())
                 .withPartition(Partitions.toIceberg(entry.partition(), table))
@@ -50,6 +51,20 @@ public final class ContentFiles
     /// Begins a delete file in the spec and partition of an entry, which need not be the table's current spec.
     static FileMetadata.Builder positionDeletes(TableMetadata table, ManifestEntry entry)
     {
-        return FileMetadata.deleteFileBuilder(table.spec(entry.partition().specId())).ofPositionDeletes().withPartition(Partitions.toIceberg(entry.partition(), table));
+        return FileMetadata.deleteFileBuilder(spec(table, entry)).ofPositionDeletes().withPartition(Partitions.toIceberg(entry.partition(), table));
+    }
+
+    /// Iceberg's builders drop the tuple of a spec whose fields are all void, and its updates then look in no manifest for the file.
+    /// A stand-in with as many other fields keeps the nulls.
+    private static PartitionSpec spec(TableMetadata table, ManifestEntry entry)
+    {
+        PartitionSpec spec = table.spec(entry.partition().specId());
+        if (spec.isPartitioned() || spec.fields().isEmpty()) {
+            return spec;
+        }
+        Schema sources = new Schema(spec.fields().stream().map(field -> Types.NestedField.optional(field.fieldId(), field.name(), Types.IntegerType.get())).toList());
+        PartitionSpec.Builder standIn = PartitionSpec.builderFor(sources).withSpecId(spec.specId());
+        spec.fields().forEach(field -> standIn.identity(field.name()));
+        return standIn.build();
     }
 }
