@@ -36,8 +36,8 @@ import static io.trino.spi.type.TinyintType.TINYINT;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
-/// How an ORC column becomes a table's primitive type: the library decodes it as `storedType`, and `conversion` does the rest.
-record OrcPrimitive(Type storedType, UnaryOperator<Block> conversion)
+/// How an ORC column becomes a table's primitive type: the library decodes it as `storedType`, and a conversion does the rest.
+record OrcPrimitive(Type storedType)
 {
     static OrcPrimitive of(OrcColumn column, Projection.Primitive wanted)
     {
@@ -68,23 +68,44 @@ record OrcPrimitive(Type storedType, UnaryOperator<Block> conversion)
             case TIMESTAMP_INSTANT -> Values.hasNanos(type) ? TIMESTAMP_TZ_NANOS : TIMESTAMP_TZ_MICROS;
             default -> type;
         };
-        if (storedType.equals(type)) {
-            return new OrcPrimitive(type, UNCHANGED);
-        }
-        // Tables taken over from Hive keep instants as plain timestamps in UTC
-        return new OrcPrimitive(storedType, eachValue(storedType, type, switch (kind) {
-            case BYTE -> value -> value;
-            case DATE -> days -> Values.timestamp(type, Math.multiplyExact((long) days, MICROSECONDS_PER_DAY), 0);
-            default -> value -> Values.fromIceberg(type, Values.toIceberg(storedType, value));
-        }));
+        return new OrcPrimitive(storedType);
     }
 
-    private static UnaryOperator<Block> eachValue(Type from, Type to, UnaryOperator<Object> conversion)
+    UnaryOperator<Block> conversionTo(Type type)
+    {
+        if (storedType.equals(type)) {
+            return UNCHANGED;
+        }
+        if (type instanceof IntegerType || type instanceof BigintType) {
+            return block -> resize(block, type);
+        }
+        if (storedType instanceof DateType) {
+            return eachValue(type, days -> Values.timestamp(type, Math.multiplyExact((long) days, MICROSECONDS_PER_DAY), 0));
+        }
+        // Tables taken over from Hive keep instants as plain timestamps in UTC
+        return eachValue(type, value -> Values.fromIceberg(type, Values.toIceberg(storedType, value)));
+    }
+
+    private Block resize(Block integers, Type to)
+    {
+        BlockBuilder result = to.createBlockBuilder(null, integers.getPositionCount());
+        for (int position = 0; position < integers.getPositionCount(); position++) {
+            if (integers.isNull(position)) {
+                result.appendNull();
+            }
+            else {
+                to.writeLong(result, storedType.getLong(integers, position));
+            }
+        }
+        return result.build();
+    }
+
+    private UnaryOperator<Block> eachValue(Type to, UnaryOperator<Object> conversion)
     {
         return block -> {
             BlockBuilder result = to.createBlockBuilder(null, block.getPositionCount());
             for (int position = 0; position < block.getPositionCount(); position++) {
-                Object value = readNativeValue(from, block, position);
+                Object value = readNativeValue(storedType, block, position);
                 writeNativeValue(to, result, value == null ? null : conversion.apply(value));
             }
             return result.build();

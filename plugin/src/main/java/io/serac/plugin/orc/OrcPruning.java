@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 import java.util.List;
 
-import static io.serac.plugin.batch.NestedBlocks.UNCHANGED;
-
 /// Tells from its statistics whether a file, a stripe or a row group can hold a matching row.
 interface OrcPruning
 {
@@ -50,7 +48,7 @@ interface OrcPruning
     private static OrcPruning of(Projection.Primitive primitive, Domain domain, OrcColumn column, boolean useBloomFilters)
     {
         Type type = primitive.type();
-        if (OrcPrimitive.of(column, primitive).conversion() != UNCHANGED) {
+        if (!OrcPrimitive.of(column, primitive).storedType().equals(type)) {
             return NONE;
         }
         if (type instanceof TimestampType || type instanceof TimestampWithTimeZoneType) {

@@ -27,6 +27,7 @@ import static java.util.Objects.requireNonNull;
 /// What the ORC library is to decode for some projections, and how each is cut out of the result.
 ///
 /// Two readers cannot share a stream, so each top-level column is read once, with all the fields that any projection wants.
+/// A field that is wanted as two types is decoded as the first, and converted to the other.
 final class OrcSelection
 {
     private record Output(int channel, int[] fieldPath, UnaryOperator<Block> conversion) {}
@@ -72,7 +73,7 @@ final class OrcSelection
         }
         wanted.addAll(schema.path(projection));
         switch (projection) {
-            case Projection.Primitive primitive -> primitives.put(schema.column(primitive), OrcPrimitive.of(schema.column(primitive), primitive));
+            case Projection.Primitive primitive -> primitives.putIfAbsent(schema.column(primitive), OrcPrimitive.of(schema.column(primitive), primitive));
             case Projection.Struct struct -> struct.fields().forEach(this::want);
             case Projection.ListOf list -> want(list.element());
             case Projection.MapOf map -> List.of(map.key(), map.value()).forEach(this::want);
@@ -93,7 +94,7 @@ final class OrcSelection
             case Projection.Struct struct -> rearrange(struct);
             case Projection.ListOf list -> NestedBlocks.inElements(conversion(list.element()));
             case Projection.MapOf map -> NestedBlocks.inEntries(map.type(), conversion(map.key()), conversion(map.value()));
-            default -> requireNonNull(primitives.get(schema.column(projection))).conversion();
+            default -> requireNonNull(primitives.get(schema.column(projection))).conversionTo(projection.type());
         };
     }
 

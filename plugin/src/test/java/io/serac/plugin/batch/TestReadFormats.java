@@ -94,6 +94,9 @@ public class TestReadFormats
         bundled("CREATE TABLE %s WITH (format = '%s', format_version = 3) AS %s".formatted(table, format, ALL_TYPES));
         assertSameRows("SELECT * FROM " + table + " WHERE id % 101 = 0");
         assertSameRows("SELECT nested.b.c, nested.a, nested.b FROM " + table + " WHERE id < 50");
+        // A sum reads its integers as bigints, so this column is wanted as two types
+        assertSameRows("SELECT sum(small), min(small), count(*) FROM " + table + " WHERE small > 490");
+        assertSameRows("SELECT sum(small) FROM " + table + " WHERE small > 490");
         // The union of filters is one query, and the engine's own evaluation is the reference
         String filtered = FILTERS.stream().map(filter -> "SELECT %s, count(*), sum(id) FROM %s WHERE %s".formatted(FILTERS.indexOf(filter), table, filter)).collect(joining(" UNION ALL "));
         List<Object> expected = lake().rows(lake().bundled(), "SELECT %s FROM %s".formatted(
