@@ -165,6 +165,18 @@ public class TestOptimize
     }
 
     @Test
+    public void testColumnOutlivesDeletesOfItsPartitions()
+    {
+        run("CREATE TABLE opt_scoped (k bigint, p bigint) WITH (partitioning = ARRAY['p'])");
+        ForeignTable table = new ForeignTable("opt_scoped", table("opt_scoped"));
+        table.deleteKeys(table.append(row(1L, 1L), row(2L, 1L), row(1L, 2L)), "k", 1L);
+        run("ALTER TABLE opt_scoped SET PROPERTIES partitioning = ARRAY[]");
+        assertThatThrownBy(() -> run("ALTER TABLE opt_scoped DROP COLUMN p")).hasMessageContaining("run optimize first");
+        run("ALTER TABLE opt_scoped EXECUTE optimize", "ALTER TABLE opt_scoped DROP COLUMN p");
+        assertThat(rows("SELECT * FROM opt_scoped")).containsExactlyInAnyOrder("1", "2");
+    }
+
+    @Test
     public void testMistakes()
     {
         run("CREATE TABLE opt_mistakes (k integer, a array(integer))");

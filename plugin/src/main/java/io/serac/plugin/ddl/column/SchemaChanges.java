@@ -69,7 +69,11 @@ public record SchemaChanges(Commits commits)
     /// @param path leads from the column to one of its fields, or is empty
     public void drop(CatalogTable table, Column column, List<String> path)
     {
-        change(table, "drop column '%s' of".formatted(dotted(column, path)), edit -> edit.drop(edit.field(column, path)));
+        change(table, "drop column '%s' of".formatted(dotted(column, path)), edit -> {
+            NestedField field = edit.field(column, path);
+            edit.drop(field);
+            FormerPartitions.checkCanDrop(edit.table(), table.storage().fileIo(), field);
+        });
     }
 
     public void rename(CatalogTable table, Column column, List<String> path, String newName)

@@ -12,6 +12,7 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types;
 
@@ -25,7 +26,7 @@ public final class ContentFiles
         return DataFiles.builder(spec(table, entry))
                 .withPath(entry.path().toStringUtf8())
                 .withFormat(entry.format())
-                .withPartition(Partitions.toIceberg(entry.partition(), table))
+                .withPartition(tuple(table, entry))
                 .withFileSizeInBytes(entry.fileSize())
                 .withRecordCount(entry.recordCount())
                 .build();
@@ -51,7 +52,21 @@ public final class ContentFiles
     /// Begins a delete file in the spec and partition of an entry, which need not be the table's current spec.
     static FileMetadata.Builder positionDeletes(TableMetadata table, ManifestEntry entry)
     {
-        return FileMetadata.deleteFileBuilder(spec(table, entry)).ofPositionDeletes().withPartition(Partitions.toIceberg(entry.partition(), table));
+        return FileMetadata.deleteFileBuilder(spec(table, entry)).ofPositionDeletes().withPartition(tuple(table, entry));
+    }
+
+    /// A field whose source column is gone has no type, and is stored as null whatever its manifest's summary says.
+    /// Iceberg looks in every manifest for any other value of such a field, so it gets one.
+    private static StructLike tuple(TableMetadata table, ManifestEntry entry)
+    {
+        StructLike tuple = Partitions.toIceberg(entry.partition(), table);
+        PartitionSpec spec = table.spec(entry.partition().specId());
+        for (int index = 0; spec.isPartitioned() && index < tuple.size(); index++) {
+            if (spec.partitionType().fields().get(index).type() instanceof Types.UnknownType) {
+                tuple.set(index, "");
+            }
+        }
+        return tuple;
     }
 
     /// Iceberg's builders drop the tuple of a spec whose fields are all void, and its updates then look in no manifest for the file.
