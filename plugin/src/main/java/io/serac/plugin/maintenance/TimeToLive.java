@@ -68,7 +68,7 @@ public record TimeToLive(Commits commits, TableReaders readers)
                 OverwriteFiles delete = transaction.newOverwrite().deleteFiles(
                         DataFileSet.of(Lists.transform(files, file -> ContentFiles.dataFile(head.metadata(), file))),
                         DeleteFileSet.of(Lists.transform(LiveFiles.unusedDeletes(head.rows().scan(Filter.all()), files), file -> ContentFiles.deleteFile(head.metadata(), file))));
-                Updates.commit(delete, invocation.session(), readers.executor());
+                Updates.commit(transaction.table(), delete, invocation.session(), readers.executor());
             }
             return ImmutableMap.of(
                     "deleted_partitions_count", (long) partitions.size(),

@@ -89,7 +89,7 @@ public record OptimizeManifests(Commits commits, ExecutorService executor)
                 RewriteManifests update = transaction.rewriteManifests()
                         .rewriteIf(manifest -> bySpec.containsKey(manifest.partitionSpecId()))
                         .clusterBy(file -> requireNonNull(rangeStarts.get(file.specId())).floor(key(file.partition())));
-                Updates.commit(update, invocation.session(), executor);
+                Updates.commit(transaction.table(), update, invocation.session(), executor);
                 added = Long.parseLong(table.currentSnapshot().summary().get(SnapshotSummary.CREATED_MANIFESTS_COUNT));
             }
             return ImmutableMap.of(

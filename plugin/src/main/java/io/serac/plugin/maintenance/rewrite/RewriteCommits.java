@@ -92,7 +92,7 @@ public record RewriteCommits(Commits commits, TableReaders readers)
             removed.forEach(file -> update.deleteFile(ContentFiles.dataFile(head.metadata(), file.entry())));
             deletes.forEach(delete -> update.deleteFile(ContentFiles.deleteFile(head.metadata(), delete)));
             added.forEach(file -> update.addFile(file.toDataFile(head.metadata(), specId)));
-            Updates.commit(update, session, readers.executor());
+            Updates.commit(transaction.table(), update, session, readers.executor());
         }
         return new Outcome(removed, added, deletes.size(), conflicting);
     }
