@@ -11,6 +11,10 @@
     <artifactId>serac-plugin</artifactId>
     <description>The Trino connector</description>
 
+    <properties>
+        <surefire.excludes>**/Test*Service.java</surefire.excludes>
+    </properties>
+
     <dependencies>
         <dependency>
             <groupId>io.serac</groupId>
@@ -175,6 +179,14 @@
     <build>
         <plugins>
             <plugin>
+                <artifactId>maven-compiler-plugin</artifactId>
+                <configuration>
+                    <testExcludes>
+                        <testExclude>${surefire.excludes}</testExclude>
+                    </testExcludes>
+                </configuration>
+            </plugin>
+            <plugin>
                 <artifactId>maven-assembly-plugin</artifactId>
                 <executions>
                     <execution>
@@ -197,6 +209,22 @@
     </build>
 
     <profiles>
+        <!-- Adds the tests against S3, Glue and a Hive metastore, which the catalog module's fixtures start -->
+        <profile>
+            <id>services</id>
+            <properties>
+                <surefire.excludes>none</surefire.excludes>
+            </properties>
+            <dependencies>
+                <dependency>
+                    <groupId>io.serac</groupId>
+                    <artifactId>serac-catalog</artifactId>
+                    <version>${project.version}</version>
+                    <type>test-jar</type>
+                    <scope>test</scope>
+                </dependency>
+            </dependencies>
+        </profile>
         <profile>
             <id>spark</id>
             <build>

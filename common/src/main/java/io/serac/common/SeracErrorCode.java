@@ -28,7 +28,8 @@ public enum SeracErrorCode
     // The bundled connector has no counterpart for codes from 100 on
     ICEBERG_COMMIT_STATE_UNKNOWN(100, EXTERNAL, true),
     ICEBERG_LIMIT_EXCEEDED(101, EXTERNAL, true),
-    ICEBERG_UNSAFE_OPERATION(102, USER_ERROR);
+    ICEBERG_UNSAFE_OPERATION(102, USER_ERROR),
+    ICEBERG_FILE_ARCHIVED(103, EXTERNAL, true);
 
     private final ErrorCode errorCode;
 

@@ -2,6 +2,7 @@ package io.serac.plugin;
 
 import io.airlift.bootstrap.Bootstrap;
 import io.airlift.json.JsonModule;
+import io.serac.plugin.compatibility.BundledSettings;
 import io.trino.filesystem.manager.FileSystemModule;
 import io.trino.plugin.base.ConnectorContextModule;
 import io.trino.plugin.base.TypeDeserializerModule;
@@ -43,7 +44,7 @@ public final class SeracConnectorFactory
                     new SeracModule())
                     .doNotInitializeLogging()
                     .disableSystemProperties()
-                    .setRequiredConfigurationProperties(config)
+                    .setRequiredConfigurationProperties(BundledSettings.obeyed(catalogName, config))
                     .initialize()
                     .getInstance(SeracConnector.class);
         }

@@ -10,6 +10,7 @@ import io.serac.plugin.ddl.column.SchemaChanges;
 import io.serac.plugin.ddl.property.PropertyChanges;
 import io.serac.plugin.execute.ExecuteFacet;
 import io.serac.plugin.execute.TableProcedures;
+import io.serac.plugin.hive.HiveFacet;
 import io.serac.plugin.inspect.InspectFacet;
 import io.serac.plugin.inspect.MetadataTables;
 import io.serac.plugin.listing.ListingFacet;
@@ -54,6 +55,7 @@ public record SeracMetadata(
         ViewFacet,
         ListingFacet,
         ExecuteFacet,
+        HiveFacet,
         DdlFacet
 {
     @Inject

@@ -3,7 +3,9 @@ package io.serac.plugin;
 import com.google.inject.Binder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.serac.catalog.CatalogModule;
+import io.serac.plugin.archive.ArchiveModule;
 import io.serac.plugin.changes.ChangesModule;
+import io.serac.plugin.compatibility.CompatibilityModule;
 import io.serac.plugin.connector.Extensions;
 import io.serac.plugin.connector.PageSourceRouter;
 import io.serac.plugin.connector.SecurityModule;
@@ -11,6 +13,7 @@ import io.serac.plugin.connector.SplitRouter;
 import io.serac.plugin.connector.TransactionState;
 import io.serac.plugin.connector.Transactions;
 import io.serac.plugin.ddl.DdlModule;
+import io.serac.plugin.hive.HiveModule;
 import io.serac.plugin.inspect.InspectModule;
 import io.serac.plugin.maintenance.MaintenanceModule;
 import io.serac.plugin.read.ReadModule;
@@ -45,5 +48,8 @@ public class SeracModule
         install(new ReadModule());
         install(new DdlModule());
         install(new MaintenanceModule());
+        install(new ArchiveModule());
+        install(new HiveModule());
+        install(new CompatibilityModule());
     }
 }

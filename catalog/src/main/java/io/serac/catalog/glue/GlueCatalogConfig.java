@@ -24,7 +24,7 @@ public class GlueCatalogConfig
     private Optional<URI> stsEndpoint = Optional.empty();
     private int maxConnections = 30;
     private int maxErrorRetries = 10;
-    private boolean skipArchive = false;
+    private boolean skipArchive = true;
 
     public Optional<String> getRegion()
     {

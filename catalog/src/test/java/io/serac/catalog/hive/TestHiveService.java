@@ -2,8 +2,7 @@ package io.serac.catalog.hive;
 
 import com.google.inject.Module;
 import io.serac.catalog.CatalogTable;
-import io.serac.catalog.PostgreSql;
-import io.serac.catalog.Service;
+import io.serac.catalog.HiveMetastoreServer;
 import io.serac.catalog.TestingCatalog;
 import io.serac.catalog.backend.ObjectName;
 import io.trino.hive.thrift.metastore.FieldSchema;
@@ -32,31 +31,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 public class TestHiveService
         extends HiveStyleContract
 {
-    private static final String PACKAGE = "org.apache.hadoop.hive.metastore.";
-
     @Override
     protected Map<String, String> start()
             throws Exception
     {
-        // On Derby, this metastore deadlocks when several clients wait for a lock
-        PostgreSql database = closeLater(new PostgreSql(root));
-        database.runScript(Service.home("hive").resolve("scripts/metastore/upgrade/postgres/hive-schema-4.0.0.postgres.sql"));
-
-        int port = Service.freePort();
-        List<String> command = Service.java(
-                "hive",
-                "-Djavax.jdo.option.ConnectionDriverName=org.postgresql.Driver",
-                "-Djavax.jdo.option.ConnectionURL=" + database.url(),
-                "-Djavax.jdo.option.ConnectionUserName=" + PostgreSql.USER,
-                "-Djavax.jdo.option.ConnectionPassword=" + PostgreSql.PASSWORD,
-                "-Dmetastore.thrift.bind.host=127.0.0.1",
-                "-Dmetastore.warehouse.dir=file://" + root.resolve("warehouse"),
-                "-Dmetastore.expression.proxy=" + PACKAGE + "DefaultPartitionExpressionProxy",
-                "-Dmetastore.task.threads.always=" + PACKAGE + "events.EventCleanerTask",
-                PACKAGE + "HiveMetaStore",
-                "-p",
-                Integer.toString(port));
-        closeLater(new Service(root, command)).awaitPort(port);
+        int port = HiveMetastoreServer.start(root, this::closeLater);
         return Map.of("iceberg.catalog.type", "hive_metastore", "hive.metastore.uri", "thrift://127.0.0.1:" + port, "hive.metastore.username", "trino", "hive.metastore.thrift.client.read-timeout", "20s", "hive.metastore.thrift.txn-lock-max-wait", "20s");
     }
 

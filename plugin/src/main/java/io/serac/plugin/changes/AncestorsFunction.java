@@ -83,7 +83,7 @@ final class AncestorsFunction
     }
 
     @Override
-    FunctionScan call(ConnectorSession session, CatalogTable table, Map<String, Argument> arguments, ConnectorAccessControl accessControl)
+    protected FunctionScan call(ConnectorSession session, CatalogTable table, Map<String, Argument> arguments, ConnectorAccessControl accessControl)
     {
         TableMetadata metadata = table.metadata();
         Snapshot newest = value(arguments, "SNAPSHOT_ID").map(id -> Versions.snapshot(table, (long) id)).orElse(metadata.currentSnapshot());

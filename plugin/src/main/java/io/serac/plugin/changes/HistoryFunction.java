@@ -32,12 +32,12 @@ import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;
 
 /// A table function whose first two arguments name a table, all of which the user must be allowed to read.
-abstract class HistoryFunction
+public abstract class HistoryFunction
         extends AbstractConnectorTableFunction
 {
     private final Transactions transactions;
 
-    HistoryFunction(Transactions transactions, String name, String description, List<ArgumentSpecification> laterArguments)
+    protected HistoryFunction(Transactions transactions, String name, String description, List<ArgumentSpecification> laterArguments)
     {
         super("system",
                 name,
@@ -47,7 +47,7 @@ abstract class HistoryFunction
         this.transactions = transactions;
     }
 
-    abstract FunctionScan call(ConnectorSession session, CatalogTable table, Map<String, Argument> arguments, ConnectorAccessControl accessControl);
+    protected abstract FunctionScan call(ConnectorSession session, CatalogTable table, Map<String, Argument> arguments, ConnectorAccessControl accessControl);
 
     @Override
     public final TableFunctionAnalysis analyze(ConnectorSession session, ConnectorTransactionHandle transaction, Map<String, Argument> arguments, ConnectorAccessControl accessControl)
@@ -61,13 +61,13 @@ abstract class HistoryFunction
                 .build();
     }
 
-    static ScalarArgumentSpecification.Builder argument(String name, Type type)
+    protected static ScalarArgumentSpecification.Builder argument(String name, Type type)
     {
         return ScalarArgumentSpecification.builder().name(name).type(type);
     }
 
     /// A column that the function adds. Its id is far from those of the table's own.
-    static Column resultColumn(int index, String name, Type type)
+    protected static Column resultColumn(int index, String name, Type type)
     {
         return new Column(Integer.MIN_VALUE + index, List.of(), name, type);
     }
@@ -77,7 +77,7 @@ abstract class HistoryFunction
         return Optional.ofNullable(((ScalarArgument) requireNonNull(arguments.get(name))).getValue());
     }
 
-    final Object required(Map<String, Argument> arguments, String name)
+    protected final Object required(Map<String, Argument> arguments, String name)
     {
         return value(arguments, name).orElseThrow(() -> new TrinoException(INVALID_FUNCTION_ARGUMENT, "Argument %s of %s may not be null".formatted(name, getName())));
     }

@@ -39,7 +39,7 @@ final class TableChangesFunction
     }
 
     @Override
-    FunctionScan call(ConnectorSession session, CatalogTable table, Map<String, Argument> arguments, ConnectorAccessControl accessControl)
+    protected FunctionScan call(ConnectorSession session, CatalogTable table, Map<String, Argument> arguments, ConnectorAccessControl accessControl)
     {
         long start = Versions.snapshot(table, (long) required(arguments, START)).snapshotId();
         long end = (long) required(arguments, END);

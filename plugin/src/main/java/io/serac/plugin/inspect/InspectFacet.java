@@ -20,7 +20,7 @@ public interface InspectFacet
     @Override
     default Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName name)
     {
-        return metadataTables().find(session, transaction(), name);
+        return redirectTable(session, name).isPresent() ? Optional.empty() : metadataTables().find(session, transaction(), name);
     }
 
     @Override

@@ -106,7 +106,7 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
     }
 
     /// Commits a new or replaced table with its first rows.
-    void commitStaged(ConnectorSession session, Transaction staged, WrittenRows written)
+    public void commitStaged(ConnectorSession session, Transaction staged, WrittenRows written)
     {
         CatalogTable table = CatalogTable.stagedBy(staged);
         WriteTarget target = WriteTarget.of(session, table);

@@ -3,6 +3,7 @@ package io.serac.plugin.write;
 import com.google.common.base.StandardSystemProperty;
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
+import io.airlift.configuration.LegacyConfig;
 import io.airlift.units.DataSize;
 import io.airlift.units.MinDataSize;
 import jakarta.validation.constraints.Min;
@@ -26,6 +27,7 @@ public class WriteConfig
     }
 
     @Config("iceberg.target-max-file-size")
+    @LegacyConfig("hive.target-max-file-size")
     @ConfigDescription("Size of new data files, for tables that do not set write.target-file-size-bytes")
     public WriteConfig setTargetFileSize(DataSize targetFileSize)
     {

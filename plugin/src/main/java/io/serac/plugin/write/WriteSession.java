@@ -1,6 +1,7 @@
 package io.serac.plugin.write;
 
 import com.google.inject.Inject;
+import io.airlift.units.DataSize;
 import io.serac.plugin.connector.Extensions;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -8,6 +9,7 @@ import io.trino.spi.session.PropertyMetadata;
 
 import java.util.List;
 
+import static io.trino.plugin.base.session.PropertyMetadataUtil.dataSizeProperty;
 import static io.trino.spi.StandardErrorCode.INVALID_SESSION_PROPERTY;
 import static io.trino.spi.session.PropertyMetadata.booleanProperty;
 import static io.trino.spi.session.PropertyMetadata.enumProperty;
@@ -21,6 +23,7 @@ public record WriteSession(WriteConfig config)
     private static final String COLLECT_STATISTICS = "collect_extended_statistics_on_write";
     private static final String SORTED_WRITING = "sorted_writing_enabled";
     private static final String MERGE_MANIFESTS = "merge_manifests_on_write";
+    private static final String IDLE_FILE_SIZE = "idle_writer_min_file_size";
     private static final String OPEN_PARTITIONS = "max_partitions_per_writer";
 
     public enum ExistingPartitions
@@ -39,6 +42,7 @@ public record WriteSession(WriteConfig config)
                 booleanProperty(COLLECT_STATISTICS, "Keep distinct counts up to date while writing", config.isCollectStatistics(), false),
                 booleanProperty(SORTED_WRITING, "Obey tables' sort orders", config.isSortedWritingEnabled(), false),
                 booleanProperty(MERGE_MANIFESTS, "Merge small manifests when appending", true, false),
+                dataSizeProperty(IDLE_FILE_SIZE, "Smallest file that is ended because its partition has stopped getting rows", config.getIdleFileSize(), false),
                 integerProperty(OPEN_PARTITIONS, "Partitions that a writer has open at once; rows of others wait in its buffer", config.getOpenPartitions(), this::checkOpenPartitions, false));
     }
 
@@ -60,6 +64,11 @@ public record WriteSession(WriteConfig config)
     public static boolean mergeManifests(ConnectorSession session)
     {
         return session.getProperty(MERGE_MANIFESTS, Boolean.class);
+    }
+
+    public static DataSize idleFileSize(ConnectorSession session)
+    {
+        return session.getProperty(IDLE_FILE_SIZE, DataSize.class);
     }
 
     public static int openPartitions(ConnectorSession session)

@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import static com.google.common.base.Preconditions.checkState;
 import static io.serac.common.SeracErrorCode.ICEBERG_BAD_DATA;
 import static io.serac.common.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
+import static io.serac.common.SeracErrorCode.ICEBERG_FILE_ARCHIVED;
 import static io.serac.common.SeracErrorCode.ICEBERG_MISSING_DATA;
 import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNullElse;
@@ -173,6 +174,10 @@ public final class FileInput
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             if (cause instanceof FileNotFoundException || cause instanceof NoSuchFileException) {
                 return new TrinoException(ICEBERG_MISSING_DATA, "Cannot find %s file %s: %s".formatted(format, file.location(), cause.getMessage()), failure);
+            }
+            // Trino's file systems have no exception for this, and the reader does not depend on the AWS SDK
+            if (cause.getClass().getSimpleName().equals("InvalidObjectStateException")) {
+                return new TrinoException(ICEBERG_FILE_ARCHIVED, "%s file %s is archived: run ALTER TABLE ... EXECUTE restore_files to read it".formatted(format, file.location()), failure);
             }
             if (cause instanceof EOFException) {
                 return new TrinoException(ICEBERG_BAD_DATA, "%s file %s is shorter than its recorded size of %s bytes".formatted(format, file.location(), size), failure);

@@ -57,7 +57,7 @@ public final class DataWriters
                 target.layout().unpartitioned() ? null : new Partitioner(target.layout(), columns, indexers),
                 new DeferredRows(target, typeManager, config.getSpillFolder()),
                 new ColumnSketches(target),
-                new DataWriter.Limits(memory, WriteSession.openPartitions(session), config.getIdleFileSize().toBytes()));
+                new DataWriter.Limits(memory, WriteSession.openPartitions(session), WriteSession.idleFileSize(session).toBytes()));
     }
 
     /// Refuses a target that no writer could write.

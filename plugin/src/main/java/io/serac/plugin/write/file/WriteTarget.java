@@ -7,6 +7,7 @@ import io.serac.catalog.CatalogTable;
 import io.serac.catalog.Storage;
 import io.serac.catalog.TableStorage;
 import io.serac.planner.schema.Layout;
+import io.serac.plugin.compatibility.FileDefaults;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -60,7 +61,7 @@ public record WriteTarget(
                 Layout.of(metadata.spec(), metadata.schema(), metadata),
                 metadata.defaultSortOrderId(),
                 SortOrderParser.toJson(metadata.sortOrder()),
-                ImmutableMap.copyOf(Maps.filterKeys(metadata.properties(), key -> key.startsWith("write."))),
+                ImmutableMap.copyOf(Maps.filterKeys(FileDefaults.fillIn(session, metadata.properties()), key -> key.startsWith("write."))),
                 false,
                 List.of());
     }

@@ -1,9 +1,12 @@
 package io.serac.plugin.write.imports;
 
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Multimaps;
 import com.google.inject.Inject;
 import io.serac.catalog.CatalogTable;
 import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Layout;
+import io.serac.plugin.commit.Commits;
 import io.serac.plugin.ddl.DdlConfig;
 import io.serac.plugin.execute.Invocation;
 import io.serac.plugin.execute.TableProcedure;
@@ -20,8 +23,10 @@ import io.serac.plugin.write.imports.HiveFolders.Recursion;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.session.PropertyMetadata;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Transaction;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.MappedFields;
 import org.apache.iceberg.mapping.MappingUtil;
@@ -58,6 +63,8 @@ public record AddFiles(DdlConfig config, WriteCommits commits)
         PARQUET, ORC, AVRO
     }
 
+    private record Inspected(WrittenRows rows, Set<String> fieldNames) {}
+
     @Inject
     public AddFiles {}
 
@@ -84,31 +91,58 @@ public record AddFiles(DdlConfig config, WriteCommits commits)
     public Map<String, Long> run(Invocation invocation)
     {
         CatalogTable table = invocation.table();
-        table.checkWritable();
         TableVersion version = TableVersion.current(table);
         Layout layout = version.files().layout(table.metadata().defaultSpecId());
         FileFormat format = FileFormat.valueOf(invocation.required(FORMAT, Format.class).name());
         List<Listed> listed = new HiveFolders(table.storage().fileSystem(), version.schema(), layout).list(location(invocation), invocation.required(RECURSION, Recursion.class));
+        return add(invocation.session(), table, Multimaps.index(listed, _ -> format));
+    }
 
-        FileReader reader = commits.readers().create(invocation.session(), version, Filter.all(), table.credentials()).files();
-        FileInspector inspector = new FileInspector(table.storage(), version.schema(), layout, reader, commits.readers().typeManager());
-        List<NewFile> files = Parallel.map(listed, file -> inspector.inspect(file, format), commits.executor());
-        Set<String> places = listed.stream().map(file -> place(file.location())).collect(toImmutableSet());
+    /// @return the procedure's figures
+    public Map<String, Long> add(ConnectorSession session, CatalogTable table, Multimap<FileFormat, Listed> listed)
+    {
+        table.checkWritable();
+        Inspected inspected = inspect(session, table, listed);
+        Set<String> places = listed.values().stream().map(file -> place(file.location())).collect(toImmutableSet());
 
-        commits.commit(invocation.session(), table, version, WrittenRows.of(List.of(Fragment.ofFiles(files, Map.of()))), (head, _) -> {
+        commits.commit(session, table, TableVersion.current(table), inspected.rows(), (head, _) -> {
             head.rows().files(Filter.all(), entry -> places.contains(place(table.storage().resolve(entry.path().toStringUtf8())))).forEach(file -> {
                 throw new TrinoException(ALREADY_EXISTS, "File already exists: " + file.path());
             });
-            if (!files.isEmpty()) {
-                NameMapping mapping = Optional.ofNullable(head.metadata().properties().get(DEFAULT_NAME_MAPPING))
-                        .map(NameMappingParser::fromJson)
-                        .orElseGet(() -> MappingUtil.create(version.schema()));
-                String json = NameMappingParser.toJson(NameMapping.of(withSpellings(mapping.asMappedFields(), inspector.fieldNames())));
-                head.transaction().updateProperties().set(DEFAULT_NAME_MAPPING, json).commit();
+            if (!listed.isEmpty()) {
+                mapNames(head.transaction(), table, inspected.fieldNames());
             }
             return Removals.NONE;
         });
-        return Map.of("added_data_files", (long) files.size());
+        return Map.of("added_data_files", (long) listed.size());
+    }
+
+    /// Commits a table that is not yet in the catalog, with these as its first files.
+    public void addToNewTable(ConnectorSession session, Transaction staged, Multimap<FileFormat, Listed> listed)
+    {
+        CatalogTable table = CatalogTable.stagedBy(staged);
+        Inspected inspected = inspect(session, table, listed);
+        mapNames(staged, table, inspected.fieldNames());
+        commits.commitStaged(session, staged, inspected.rows());
+    }
+
+    private Inspected inspect(ConnectorSession session, CatalogTable table, Multimap<FileFormat, Listed> listed)
+    {
+        TableVersion version = TableVersion.current(table);
+        Layout layout = version.files().layout(table.metadata().defaultSpecId());
+        FileReader reader = commits.readers().create(session, version, Filter.all(), table.credentials()).files();
+        FileInspector inspector = new FileInspector(table.storage(), version.schema(), layout, reader, commits.readers().typeManager());
+        List<NewFile> files = Parallel.map(List.copyOf(listed.entries()), file -> inspector.inspect(file.getValue(), file.getKey()), commits.executor());
+        return new Inspected(WrittenRows.of(List.of(Fragment.ofFiles(files, Map.of()))), inspector.fieldNames());
+    }
+
+    private static void mapNames(Transaction transaction, CatalogTable table, Set<String> spellings)
+    {
+        NameMapping mapping = Optional.ofNullable(Commits.metadata(transaction).properties().get(DEFAULT_NAME_MAPPING))
+                .map(NameMappingParser::fromJson)
+                .orElseGet(() -> MappingUtil.create(table.metadata().schema()));
+        String json = NameMappingParser.toJson(NameMapping.of(withSpellings(mapping.asMappedFields(), spellings)));
+        transaction.updateProperties().set(DEFAULT_NAME_MAPPING, json).commit();
     }
 
     private static Location location(Invocation invocation)

@@ -7,6 +7,8 @@ import io.serac.planner.schema.IcebergTypes;
 import io.serac.planner.schema.Layout;
 import io.serac.planner.split.ScanFile;
 import io.serac.planner.split.StoredFile;
+import io.serac.plugin.avro.AvroFile;
+import io.serac.plugin.orc.OrcFile;
 import io.serac.plugin.read.FileReader;
 import io.serac.plugin.read.FileRequest;
 import io.serac.plugin.read.OpenFile;
@@ -20,6 +22,7 @@ import io.serac.reader.ParquetFile;
 import io.serac.reader.ParquetFooter;
 import io.serac.reader.ReadOptions;
 import io.serac.reader.RowSelection;
+import io.serac.reader.io.FileInput;
 import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.TypeManager;
@@ -28,15 +31,16 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 
 import static io.trino.spi.StandardErrorCode.CONSTRAINT_VIOLATION;
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 /// Checks, before a file is added, that the table can read it and that it breaks no constraint. Safe for use by many threads.
 final class FileInspector
@@ -84,15 +88,32 @@ final class FileInspector
 
     private long rowCount(Listed listed, FileFormat format)
     {
-        if (format != FileFormat.PARQUET) {
-            throw new TrinoException(NOT_SUPPORTED, "Adding %s files is not supported".formatted(format));
-        }
         ReadOptions options = new ReadOptions(Optional.empty(), new BufferPool(0), false, false);
+        if (format != FileFormat.PARQUET) {
+            return countRows(listed, format, options);
+        }
         try (ParquetFile file = new ParquetFile(storage.fileSystem().newInputFile(listed.location(), listed.size()), listed.size(), options)) {
             ParquetFooter footer = file.readFooter();
             checkIds(listed, footer.schema(), schema.asStruct());
             return footer.rowCount();
         }
+    }
+
+    private long countRows(Listed listed, FileFormat format, ReadOptions options)
+    {
+        try (FileInput input = new FileInput(format.name(), storage.fileSystem().newInputFile(listed.location(), listed.size()), listed.size(), options)) {
+            try {
+                checkIds(listed, (format == FileFormat.ORC ? new OrcFile(input, options) : new AvroFile(input)).schema(), schema.asStruct());
+            }
+            catch (IOException | RuntimeException e) {
+                throw input.failure("the schema", e);
+            }
+        }
+        LongAdder rows = new LongAdder();
+        try (OpenFile open = reader.open(new StoredFile(listed.location().toString(), format, listed.size(), 0))) {
+            open.read(new FileRequest(List.of(), Filter.all(), ScanFile.Part.WHOLE, RowSelection.all(), (_, _) -> Optional.empty())).drain(page -> rows.add(page.getPositionCount()));
+        }
+        return rows.sum();
     }
 
     /// Every reader prefers a field's id to its name, so an id that contradicts the name would mix columns up.

@@ -30,6 +30,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.serac.common.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
@@ -37,12 +38,14 @@ import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_PARTITION_VALUE;
 import static io.trino.spi.StandardErrorCode.NOT_FOUND;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
 
 /// Finds data files as Hive lays them out: in a folder `column=value` for each partition column, beside
 /// files and folders whose names start with `_` or `.` and that are not data.
 public record HiveFolders(TrinoFileSystem fileSystem, Schema schema, Layout layout)
 {
-    private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+    public static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
 
     /// What to do about folders that are not partitions.
     public enum Recursion
@@ -89,6 +92,30 @@ public record HiveFolders(TrinoFileSystem fileSystem, Schema schema, Layout layo
         }
     }
 
+    /// The files of a partition that a metastore describes. As in Hive, a missing folder and an empty file hold no rows.
+    ///
+    /// @param texts unescaped values, by the lower-case names of all the layout's source columns
+    public List<Listed> listPartition(Location folder, Map<String, String> texts, Recursion recursion)
+    {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Layout.Field field : layout.fields()) {
+            values.add(field.alwaysNull() ? null : parsed(field, requireNonNull(texts.get(schema.findColumnName(field.sourceId()).toLowerCase(ENGLISH))), "Partition " + texts));
+        }
+        Partition partition = new Partition(layout.specId(), values);
+        try {
+            return new HiveFolders(fileSystem, schema, new Layout(layout.specId(), List.of())).list(folder, recursion).stream()
+                    .filter(file -> file.size() > 0)
+                    .map(file -> new Listed(file.location(), file.size(), partition))
+                    .toList();
+        }
+        catch (TrinoException e) {
+            if (e.getErrorCode().equals(NOT_FOUND.toErrorCode())) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
     private Partition partition(Location file)
     {
         List<@Nullable Object> values = new ArrayList<>();
@@ -105,13 +132,17 @@ public record HiveFolders(TrinoFileSystem fileSystem, Schema schema, Layout layo
         }
         String folder = segments(file).reversed().stream().skip(1).filter(name -> isFolderOf(field, name)).findFirst()
                 .orElseThrow(() -> new TrinoException(ICEBERG_INVALID_PARTITION_VALUE, "File %s is in no folder for partition column '%s'".formatted(file, field.name())));
-        String text = unescape(folder.substring(folder.indexOf('=') + 1));
+        return parsed(field, unescape(folder.substring(folder.indexOf('=') + 1)), "Folder '%s' of file %s".formatted(folder, file));
+    }
+
+    private static @Nullable Object parsed(Layout.Field field, String text, String origin)
+    {
         Type type = field.sourceType().orElseThrow();
         try {
             return text.equals(NULL_VALUE) ? null : Partitions.stored(type, Values.fromIceberg(type, parse(type, text)));
         }
         catch (IllegalArgumentException | ArithmeticException | DateTimeException | UnsupportedOperationException e) {
-            throw new TrinoException(ICEBERG_INVALID_PARTITION_VALUE, "Folder '%s' of file %s does not name a value of type %s".formatted(folder, file, type.getDisplayName()), e);
+            throw new TrinoException(ICEBERG_INVALID_PARTITION_VALUE, "%s does not name a value of type %s".formatted(origin, type.getDisplayName()), e);
         }
     }
 
