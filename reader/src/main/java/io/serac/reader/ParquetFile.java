@@ -1,11 +1,13 @@
 package io.serac.reader;
 
+import io.serac.reader.column.Conversion;
 import io.serac.reader.io.FileInput;
 import io.serac.reader.metadata.FooterReader;
 import io.serac.reader.page.ReadContext;
 import io.trino.filesystem.TrinoInputFile;
 
 import java.io.Closeable;
+import java.util.List;
 
 /// One use of a Parquet file, by one thread at a time. Nothing is opened until something is read.
 ///
@@ -38,6 +40,21 @@ public final class ParquetFile
     public RowReader read(ParquetFooter footer, ReadRequest request)
     {
         return new RowReader(new ReadContext(input, options), footer.metadata(), request);
+    }
+
+    /// One for each row group.
+    public List<ChunkStatistics> statistics(ParquetFooter footer, Projection.Primitive column)
+    {
+        Conversion conversion = Conversion.of(column, input);
+        try {
+            return footer.metadata().rowGroups().stream()
+                    .map(rowGroup -> rowGroup.parseChunk(column.field()))
+                    .map(chunk -> new ChunkStatistics(chunk.pages().length(), chunk.valueCount(), chunk.nullCount(), conversion.bounds(column.field(), chunk.bounds())))
+                    .toList();
+        }
+        catch (RuntimeException e) {
+            throw input.failure(column.field(), e);
+        }
     }
 
     @Override

@@ -53,6 +53,13 @@ record ColumnBinder(FieldMatcher fields, FileField.Struct root, String filePath,
         return reach(column).missing() == null;
     }
 
+    /// Empty unless the column's values are those of one of the file's leaves, as they are.
+    Optional<Projection.Primitive> leaf(Column column)
+    {
+        Bound bound = bind(column);
+        return bound.projection() instanceof Projection.Primitive primitive && bound.conversion() == UNCHANGED ? Optional.of(primitive) : Optional.empty();
+    }
+
     /// @param reader reads projections of the file
     Rows read(List<Column> columns, Function<List<Projection>, Rows> reader)
     {

@@ -1,6 +1,9 @@
 package io.serac.plugin.read;
 
 import io.serac.planner.schema.Column;
+import io.serac.reader.ChunkStatistics;
+
+import java.util.List;
 
 /// A file that is about to be read, once. Closing it is enough if it never is.
 public interface OpenFile
@@ -14,6 +17,12 @@ public interface OpenFile
 
     /// Whether the file stores the column.
     boolean has(Column column);
+
+    /// Empty for a column that the file lacks, or that is not primitive, and in formats whose statistics are not read.
+    default List<ChunkStatistics> statistics(Column column)
+    {
+        return List.of();
+    }
 
     @Override
     void close();

@@ -3,6 +3,7 @@ package io.serac.plugin.read;
 import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Column;
 import io.serac.planner.split.ScanFile;
+import io.serac.reader.ChunkStatistics;
 import io.serac.reader.ParquetFile;
 import io.serac.reader.ParquetFooter;
 import io.serac.reader.ReadCounters;
@@ -12,6 +13,7 @@ import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -30,7 +32,18 @@ record OpenParquetFile(ParquetFile file, Supplier<ParquetFooter> footers, String
     @Override
     public boolean has(Column column)
     {
-        return new ColumnBinder(fields, footers.get().schema(), path, (_, _) -> Optional.empty()).has(column);
+        return storedColumns().has(column);
+    }
+
+    @Override
+    public List<ChunkStatistics> statistics(Column column)
+    {
+        return storedColumns().leaf(column).map(leaf -> file.statistics(footers.get(), leaf)).orElse(List.of());
+    }
+
+    private ColumnBinder storedColumns()
+    {
+        return new ColumnBinder(fields, footers.get().schema(), path, (_, _) -> Optional.empty());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.serac.reader.column;
 
+import io.airlift.slice.Slice;
 import io.serac.reader.FileField;
 import io.serac.reader.LogicalType;
 import io.serac.reader.LogicalType.Simple;
@@ -24,6 +25,8 @@ import io.trino.spi.type.VarbinaryType;
 import io.trino.spi.type.VarcharType;
 import org.jspecify.annotations.Nullable;
 
+import java.util.List;
+
 import static io.serac.reader.PhysicalType.BYTE_ARRAY;
 import static io.serac.reader.PhysicalType.FIXED_LEN_BYTE_ARRAY;
 import static io.serac.reader.PhysicalType.FLOAT;
@@ -40,6 +43,18 @@ public sealed interface Conversion
     Conversion IDENTITY = new Identity();
 
     ValueBlock apply(ValueBlock physical);
+
+    /// Converts the bounds in statistics. Null if there are none, or they do not fit the type.
+    default @Nullable ValueBlock bounds(FileField.Primitive field, List<Slice> bounds)
+    {
+        try {
+            return bounds.isEmpty() ? null : apply(PlainBlocks.ofBounds(field, bounds));
+        }
+        catch (DataException | ArithmeticException | IllegalArgumentException _) {
+            // A bound need not be one of the values, so one beyond the type's range is no fault
+            return null;
+        }
+    }
 
     record Identity()
             implements Conversion

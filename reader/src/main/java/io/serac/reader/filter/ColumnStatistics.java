@@ -3,8 +3,6 @@ package io.serac.reader.filter;
 import io.airlift.slice.Slice;
 import io.serac.reader.column.Conversion;
 import io.serac.reader.column.LeafColumn;
-import io.serac.reader.column.PlainBlocks;
-import io.serac.reader.io.DataException;
 import io.serac.reader.match.ValueMatcher;
 import io.serac.reader.match.Verdict;
 import io.serac.reader.metadata.ColumnIndex;
@@ -94,12 +92,6 @@ final class ColumnStatistics
 
     private @Nullable ValueBlock convert(List<Slice> bounds)
     {
-        try {
-            return bounds.isEmpty() ? null : conversion.apply(PlainBlocks.ofBounds(column.field(), bounds));
-        }
-        catch (DataException | ArithmeticException | IllegalArgumentException _) {
-            // A bound need not be one of the values, so one beyond the type's range is no fault
-            return null;
-        }
+        return conversion.bounds(column.field(), bounds);
     }
 }
