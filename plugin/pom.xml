@@ -13,6 +13,8 @@
 
     <properties>
         <surefire.excludes>**/Test*Service.java</surefire.excludes>
+        <!-- Thousands of small queries never repay the optimizing compiler, and on few cores it makes them three times slower -->
+        <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256M</test.jvm.options>
     </properties>
 
     <dependencies>
