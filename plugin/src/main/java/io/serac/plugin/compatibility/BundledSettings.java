@@ -46,6 +46,8 @@ public final class BundledSettings
             .collect(toImmutableSet());
 
     static final List<Missing> MISSING = List.of(
+            new Missing("materialized views", names("iceberg.materialized-views.", "hide-storage-table", "storage-schema", "refresh-max-snapshots-to-expire", "refresh-snapshot-retention-period")),
+            new Missing("materialized views", names("iceberg.", "incremental-refresh-enabled")),
             new Missing("table encryption", names("iceberg.encryption.", "kms-type")),
             new Missing("SigV4 for REST catalogs", names("iceberg.rest-catalog.", "signing-name")),
             new Missing("Google authentication for REST catalogs", names("iceberg.rest-catalog.", "google-project-id")),

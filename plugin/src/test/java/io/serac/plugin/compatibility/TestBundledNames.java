@@ -1,6 +1,5 @@
 package io.serac.plugin.compatibility;
 
-import com.google.common.collect.Maps;
 import com.google.common.reflect.ClassPath;
 import com.google.inject.Key;
 import io.airlift.configuration.Config;
@@ -27,10 +26,9 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.serac.plugin.TestingLake.lake;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/// Fails when an upgrade of Trino brings a name that Serac has not decided on. Materialized views have tests of their own.
+/// Fails when an upgrade of Trino brings a name that Serac has not decided on.
 public class TestBundledNames
 {
-    private static final Pattern MATERIALIZED_VIEWS = Pattern.compile("materialized-views|incremental.refresh");
 
     @Test
     public void testCatalogProperties()
@@ -46,14 +44,14 @@ public class TestBundledNames
         assertThat(listed).doesNotHaveDuplicates().doesNotContainAnyElementsOf(obeyed);
         assertThat(bundled)
                 // Trino's file system module reads those of GCS
-                .filteredOn(name -> !obeyed.contains(name) && !listed.contains(name) && !name.startsWith("gcs.") && !MATERIALIZED_VIEWS.matcher(name).find())
+                .filteredOn(name -> !obeyed.contains(name) && !listed.contains(name) && !name.startsWith("gcs."))
                 .isEmpty();
     }
 
     @Test
     public void testSessionProperties()
     {
-        Map<String, Type> bundled = Maps.filterKeys(sessionProperties("bundled"), name -> !MATERIALIZED_VIEWS.matcher(name).find());
+        Map<String, Type> bundled = sessionProperties("bundled");
         assertThat(bundled).containsKey("hive_catalog_name");
         assertThat(sessionProperties("lake")).containsAllEntriesOf(bundled);
     }

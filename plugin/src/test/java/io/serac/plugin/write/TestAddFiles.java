@@ -36,6 +36,32 @@ public class TestAddFiles
     }
 
     @Test
+    public void recordsMetricsFromFooters()
+            throws Exception
+    {
+        Path file = export("measured/one.parquet", "SELECT i::INTEGER AS k, nullif(i % 3, 0)::DOUBLE AS x, {'s': 'v' || (i % 7)} AS r FROM range(5, 9005) t(i)", ", ROW_GROUP_SIZE 2048");
+        run("CREATE TABLE measured (k bigint, x double, r row(s varchar), absent date)");
+        addFiles("measured", file, "");
+        assertQuery(
+                "SELECT lower_bounds.\"1\", upper_bounds.\"1\", upper_bounds.\"2\", null_value_counts[2], upper_bounds.\"5\", element_at(value_counts, 4) FROM \"measured$files\"",
+                "5|9004|2.0|3000|v6|null");
+        assertQuery("SELECT count(*), min(k), max(x), count(x) FROM measured", "9000|5|2.0|6000");
+    }
+
+    @Test
+    public void refusesNameThatStandsForAnEarlierColumn()
+            throws Exception
+    {
+        run("CREATE TABLE reused (k integer, v integer)");
+        addFiles("reused", export("reused/one.parquet", "SELECT 1 AS k, 2 AS v", ""), "");
+        run("ALTER TABLE reused RENAME COLUMN v TO old_v");
+        run("ALTER TABLE reused ADD COLUMN v integer");
+        Path second = export("reused/two.parquet", "SELECT 3 AS k, 4 AS v", "");
+        assertThatThrownBy(() -> addFiles("reused", second, "")).hasMessageContaining("earlier column");
+        assertQuery("SELECT * FROM reused", "1|2|null");
+    }
+
+    @Test
     public void takesPartitionsFromFolders()
             throws Exception
     {

@@ -18,6 +18,7 @@ import io.serac.plugin.write.change.Parallel;
 import io.serac.plugin.write.change.Removals;
 import io.serac.plugin.write.file.Fragment;
 import io.serac.plugin.write.file.NewFile;
+import io.serac.plugin.write.file.WriteTarget;
 import io.serac.plugin.write.imports.HiveFolders.Listed;
 import io.serac.plugin.write.imports.HiveFolders.Recursion;
 import io.trino.filesystem.Location;
@@ -129,9 +130,8 @@ public record AddFiles(DdlConfig config, WriteCommits commits)
     private Inspected inspect(ConnectorSession session, CatalogTable table, Multimap<FileFormat, Listed> listed)
     {
         TableVersion version = TableVersion.current(table);
-        Layout layout = version.files().layout(table.metadata().defaultSpecId());
         FileReader reader = commits.readers().create(session, version, Filter.all(), table.credentials()).files();
-        FileInspector inspector = new FileInspector(table.storage(), version.schema(), layout, reader, commits.readers().typeManager());
+        FileInspector inspector = new FileInspector(table.storage(), WriteTarget.of(session, table), reader, commits.readers().typeManager());
         List<NewFile> files = Parallel.map(List.copyOf(listed.entries()), file -> inspector.inspect(file.getValue(), file.getKey()), commits.executor());
         return new Inspected(WrittenRows.of(List.of(Fragment.ofFiles(files, Map.of()))), inspector.fieldNames());
     }

@@ -2,6 +2,7 @@ package io.serac.plugin.write.imports;
 
 import io.serac.catalog.Storage;
 import io.serac.common.filter.Filter;
+import io.serac.planner.prune.FileFilter;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.IcebergTypes;
 import io.serac.planner.schema.Layout;
@@ -14,6 +15,7 @@ import io.serac.plugin.read.FileRequest;
 import io.serac.plugin.read.OpenFile;
 import io.serac.plugin.write.file.FileMetrics;
 import io.serac.plugin.write.file.NewFile;
+import io.serac.plugin.write.file.WriteTarget;
 import io.serac.plugin.write.imports.HiveFolders.Listed;
 import io.serac.plugin.write.partition.Partitions;
 import io.serac.reader.BufferPool;
@@ -27,17 +29,18 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.TypeManager;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetricsModes.MetricsMode;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 
 import static io.trino.spi.StandardErrorCode.CONSTRAINT_VIOLATION;
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
@@ -46,19 +49,26 @@ import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 final class FileInspector
 {
     private final Storage storage;
+    private final Function<Integer, MetricsMode> metricsModes;
+    private final List<Column> leaves;
     private final Schema schema;
     private final Layout layout;
     private final List<Column> columns;
     private final FileReader reader;
     private final Set<String> fieldNames = ConcurrentHashMap.newKeySet();
 
-    FileInspector(Storage storage, Schema schema, Layout layout, FileReader reader, TypeManager typeManager)
+    FileInspector(Storage storage, WriteTarget target, FileReader reader, TypeManager typeManager)
     {
         this.storage = storage;
-        this.schema = schema;
-        this.layout = layout;
+        schema = target.schema();
+        layout = target.layout();
+        metricsModes = FileMetrics.modes(target);
         this.reader = reader;
         columns = schema.columns().stream().map(field -> Column.of(field, typeManager)).toList();
+        leaves = schema.idToName().keySet().stream()
+                .flatMap(id -> Column.find(schema, id, typeManager).stream())
+                .filter(FileFilter::hasMetrics)
+                .toList();
     }
 
     /// The names of the fields of all inspected files, at any depth, as the files spell them.
@@ -71,10 +81,14 @@ final class FileInspector
     {
         StoredFile file = new StoredFile(listed.location().toString(), format, listed.size(), rowCount(listed, format));
         FileRequest.Constants constants = (id, type) -> layout.identityValue(listed.partition(), id, type);
+        FileMetrics metrics;
         try (OpenFile open = reader.open(file)) {
             if (columns.stream().noneMatch(open::has)) {
                 throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "File %s has none of the table's columns".formatted(file.path()));
             }
+            // The partition decides the value of an identity column, whatever the file holds
+            List<Column> stored = leaves.stream().filter(leaf -> constants.find(leaf.id(), leaf.type()).isEmpty()).toList();
+            metrics = FileMetrics.of(FooterMetrics.of(open, stored), schema.columns(), metricsModes);
             // Asking for no rows still binds each column's type
             open.read(new FileRequest(columns, Filter.none(), ScanFile.Part.WHOLE, RowSelection.all(), constants)).close();
         }
@@ -83,7 +97,7 @@ final class FileInspector
                 checkNoNull(file, column, constants);
             }
         }
-        return new NewFile(file, Partitions.encode(listed.partition(), layout), new FileMetrics(Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of()), List.of(), 0);
+        return new NewFile(file, Partitions.encode(listed.partition(), layout), metrics, List.of(), 0);
     }
 
     private long rowCount(Listed listed, FileFormat format)
@@ -127,6 +141,10 @@ final class FileInspector
                         if (child.id().orElse(named.fieldId()) != named.fieldId()) {
                             throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "File %s gives column '%s' the field id %s, but the table gives it %s"
                                     .formatted(listed.location(), child.path(), child.id().orElseThrow(), named.fieldId()));
+                        }
+                        if (child.id().isEmpty() && reader.schema().namesInFiles(named).stream().noneMatch(child.name()::equalsIgnoreCase)) {
+                            throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "File %s has no field ids, and in such files the table takes '%s' for an earlier column of that name"
+                                    .formatted(listed.location(), child.path()));
                         }
                         checkIds(listed, child, named.type());
                     }
