@@ -54,12 +54,12 @@ public class TestColumnResolution
     public void testDroppedPartitionSource()
     {
         Schema schema = new Schema(KEY, optional(2, "region", StringType.get()));
-        ForeignTable table = ForeignTable.create("dropped_source", schema, PartitionSpec.builderFor(schema).truncate("region", 2).build(), 2);
+        ForeignTable table = ForeignTable.create("former_source", schema, PartitionSpec.builderFor(schema).truncate("region", 2).build(), 2);
         table.append(row(1, "north"), row(2, "south"));
         table.table().updateSpec().removeField("region_trunc").commit();
         table.table().updateSchema().deleteColumn("region").commit();
         table.table().updateSchema().addColumn("region", StringType.get()).commit();
-        assertThat(lake().rows("SELECT k, \"$partition\" FROM dropped_source WHERE region IS NULL")).containsExactlyInAnyOrder(row(1, "region_trunc=no"), row(2, "region_trunc=so"));
+        assertThat(lake().rows("SELECT k, \"$partition\" FROM former_source WHERE region IS NULL")).containsExactlyInAnyOrder(row(1, "region_trunc=no"), row(2, "region_trunc=so"));
     }
 
     @Test

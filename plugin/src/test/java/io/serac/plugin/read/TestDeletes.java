@@ -108,7 +108,7 @@ public class TestDeletes
     @Test
     public void testCountWithRepeatedSharedAndDanglingDeletes()
     {
-        ForeignTable table = ForeignTable.create("counted", 2, KEY);
+        ForeignTable table = ForeignTable.create("counted_deletes", 2, KEY);
         List<List<Object>> ten = IntStream.range(0, 10).mapToObj(key -> row(key)).toList();
         DataFile first = table.append(ten).getFirst();
         DataFile second = table.append(ten).getFirst();
@@ -116,7 +116,7 @@ public class TestDeletes
         table.commit(table.positionDeletes(List.of(first), 0, 9));
         table.commit(table.positionDeletes(table.write(ten), 1, 2));
         table.append(ten.subList(1, 3));
-        assertThat(lake().rows("SELECT count(*), min(k), max(k) FROM counted")).containsExactly(row(19L, 1, 9));
+        assertThat(lake().rows("SELECT count(*), min(k), max(k) FROM counted_deletes")).containsExactly(row(19L, 1, 9));
     }
 
     @Test
