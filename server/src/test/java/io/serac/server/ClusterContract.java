@@ -68,7 +68,8 @@ public abstract class ClusterContract
         String remaining = ORDERS + " WHERE custkey IN (SELECT custkey FROM tpch.tiny.customer WHERE nationkey >= 5)";
         assertSameRows("TABLE orders", remaining);
 
-        assertRunsOnBothWorkers("ALTER TABLE orders EXECUTE optimize", "physical_written_bytes");
+        // Each group of files is rewritten by the split that reads it, where Trino counts no written bytes
+        assertRunsOnBothWorkers("ALTER TABLE orders EXECUTE optimize", "physical_input_bytes");
         assertThat(query(connection, "SELECT content, count(*) FROM \"orders$files\" GROUP BY 1")).containsExactly("0,16");
         assertSameRows("TABLE orders", remaining);
     }
