@@ -135,7 +135,13 @@ final class JdbcDatabase
     {
         turns.acquire();
         try {
-            return super.run(action, retry);
+            if (!isSqlite(config)) {
+                return super.run(action, retry);
+            }
+            // A kept connection would go on using a file that has been replaced, such as by a restored backup
+            try (Connection connection = newClient()) {
+                return action.run(connection);
+            }
         }
         finally {
             turns.release();

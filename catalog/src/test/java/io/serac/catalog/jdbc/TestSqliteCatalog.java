@@ -10,6 +10,9 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.testng.annotations.Test;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
@@ -73,6 +76,18 @@ public class TestSqliteCatalog
         assertThat(iceberg.listNamespaces()).containsExactlyInAnyOrder(Namespace.of("sales"), Namespace.of("empty"));
         assertThat(iceberg.listTables(Namespace.of("sales"))).hasSize(2);
         assertThat(iceberg.loadView(TableIdentifier.of("sales", "report")).sqlFor("trino").sql()).isEqualTo("SELECT 1");
+    }
+
+    @Test
+    public void testDatabaseFileReplacedWhileRunning()
+            throws IOException
+    {
+        TestingCatalog running = newServer(with(properties, URL, "jdbc:sqlite:" + root.resolve("live.db")));
+        running.catalog().createNamespace(SESSION, "before", Optional.empty());
+        newServer(with(properties, URL, "jdbc:sqlite:" + root.resolve("backup.db"))).catalog().createNamespace(SESSION, "restored", Optional.empty());
+
+        Files.move(root.resolve("backup.db"), root.resolve("live.db"), StandardCopyOption.REPLACE_EXISTING);
+        assertThat(running.catalog().listNamespaces(SESSION)).containsExactly("restored");
     }
 
     @Test
