@@ -58,7 +58,7 @@ final class NameResolver
     /// Tries the name as it is first, which nearly always saves the listings.
     <T> Optional<T> load(ConnectorSession session, SchemaTableName name, ObjectKind kind, Function<ObjectName, Optional<T>> loader)
     {
-        ObjectName given = new ObjectName(name.getSchemaName(), name.getTableName());
+        ObjectName given = ObjectName.of(name);
         if (!directory.canHold(given, kind)) {
             return Optional.empty();
         }

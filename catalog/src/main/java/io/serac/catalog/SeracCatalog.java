@@ -3,6 +3,7 @@ package io.serac.catalog;
 import com.google.inject.Inject;
 import io.serac.catalog.backend.CatalogBackend;
 import io.serac.catalog.backend.Directory;
+import io.serac.catalog.backend.Listed;
 import io.serac.catalog.backend.MetadataCache;
 import io.serac.catalog.backend.ObjectKind;
 import io.serac.catalog.backend.ObjectName;
@@ -20,9 +21,11 @@ import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
 import org.apache.iceberg.view.ViewMetadata;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 import static io.serac.catalog.CatalogErrors.call;
@@ -104,6 +107,25 @@ public final class SeracCatalog
         return list(session, schema, TABLE);
     }
 
+    /// Tables and views, in as few requests as the catalog allows.
+    public Map<SchemaTableName, Listed> listAll(ConnectorSession session, Optional<String> schema)
+    {
+        Map<SchemaTableName, Listed> all = new LinkedHashMap<>();
+        for (Listed listed : list(session, schema, namespace -> directory.listAll(session, namespace))) {
+            // Between names that differ only in case, loading chooses
+            all.merge(listed.name().toTrino(), listed, (first, _) -> new Listed(ObjectName.of(first.name().toTrino()), first.kind(), Optional.empty()));
+        }
+        return all;
+    }
+
+    /// A listed table's metadata. The catalog is asked again only if the listing did not name the file.
+    public Optional<TableMetadata> loadMetadata(ConnectorSession session, Listed table)
+    {
+        return table.metadataFile()
+                .map(file -> call("load table", table.name(), () -> cache.get(storages.create(session, file), file)))
+                .or(() -> loadTable(session, table.name().toTrino()).map(CatalogTable::metadata));
+    }
+
     /// Asks the catalog for the current version on every call.
     public Optional<CatalogTable> loadTable(ConnectorSession session, SchemaTableName name)
     {
@@ -159,7 +181,7 @@ public final class SeracCatalog
     /// Empty when the name is unused or is that of an Iceberg table.
     public Optional<HiveTable> loadHiveTable(ConnectorSession session, SchemaTableName name)
     {
-        return call("load Hive table", name, () -> backend.loadHiveTable(session, new ObjectName(name.getSchemaName(), name.getTableName())));
+        return call("load Hive table", name, () -> backend.loadHiveTable(session, ObjectName.of(name)));
     }
 
     /// As [#createTable], but the commit replaces the Hive table of that name in one step.
@@ -216,12 +238,16 @@ public final class SeracCatalog
 
     private List<SchemaTableName> list(ConnectorSession session, Optional<String> schema, ObjectKind kind)
     {
+        return list(session, schema, namespace -> directory.list(session, namespace, kind).stream().map(name -> new SchemaTableName(namespace, name)).toList()).stream()
+                .distinct()
+                .toList();
+    }
+
+    private <T> List<T> list(ConnectorSession session, Optional<String> schema, Function<String, List<T>> contents)
+    {
         return call("list", schema.map(name -> "schema " + name).orElse("all schemas"), () -> {
             List<String> namespaces = schema.map(name -> names.findNamespace(session, name).stream().toList()).orElseGet(() -> directory.listNamespaces(session));
-            return namespaces.stream()
-                    .flatMap(namespace -> directory.list(session, namespace, kind).stream().map(name -> new SchemaTableName(namespace, name)))
-                    .distinct()
-                    .toList();
+            return namespaces.stream().flatMap(namespace -> contents.apply(namespace).stream()).toList();
         });
     }
 

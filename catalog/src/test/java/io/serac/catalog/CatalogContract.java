@@ -3,6 +3,8 @@ package io.serac.catalog;
 import com.google.common.base.Throwables;
 import com.google.inject.Module;
 import io.serac.catalog.backend.CatalogBackend;
+import io.serac.catalog.backend.Listed;
+import io.serac.catalog.backend.ObjectKind;
 import io.serac.catalog.backend.ObjectName;
 import io.serac.catalog.backend.TableEntry;
 import io.trino.spi.StandardErrorCode;
@@ -144,6 +146,27 @@ public abstract class CatalogContract
         assertThat(catalog.loadTable(SESSION, name)).isEmpty();
         assertThat(catalog.loadView(SESSION, name)).isEmpty();
         assertFails(StandardErrorCode.NOT_FOUND, () -> server.create(name));
+    }
+
+    @Test
+    public void testListingIsCurrent()
+    {
+        SchemaTableName name = server.newName();
+        SchemaTableName view = new SchemaTableName(name.getSchemaName(), "report");
+        Optional<String> schema = Optional.of(name.getSchemaName());
+        CatalogTable table = otherServer.create(name);
+        if (features().contains(Feature.VIEWS)) {
+            catalog.createView(SESSION, view, new ViewDefinition(TestingCatalog.SCHEMA, "SELECT 1", Optional.empty(), Optional.empty(), Optional.empty(), Map.of()), false);
+            assertThat(catalog.listAll(SESSION, schema).get(view).kind()).isEqualTo(ObjectKind.VIEW);
+        }
+        Listed before = catalog.listAll(SESSION, schema).get(name);
+        assertThat(before.kind()).isEqualTo(ObjectKind.TABLE);
+        assertThat(before.version().isPresent()).isEqualTo(!Set.of("hadoop", "rest").contains(properties.get("iceberg.catalog.type")));
+        assertThat(catalog.loadMetadata(SESSION, before).orElseThrow().properties()).doesNotContainKey("comment");
+
+        table.table().updateProperties().set("comment", "new").commit();
+        Listed after = catalog.listAll(SESSION, schema).get(name);
+        assertThat(catalog.loadMetadata(SESSION, after).orElseThrow().properties()).containsEntry("comment", "new");
     }
 
     @Test

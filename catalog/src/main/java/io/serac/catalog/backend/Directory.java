@@ -5,6 +5,7 @@ import io.trino.spi.connector.ConnectorSession;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// The names in a catalog, spelled exactly as it spells them. What a catalog type cannot do, it refuses
 /// with an `UnsupportedOperationException` that gives the reason.
@@ -37,6 +38,14 @@ public interface Directory
     }
 
     List<String> list(ConnectorSession session, String namespace, ObjectKind kind);
+
+    /// The names of every kind. A catalog that can, gives their metadata files in the same request.
+    default List<Listed> listAll(ConnectorSession session, String namespace)
+    {
+        return Stream.of(ObjectKind.values())
+                .flatMap(kind -> list(session, namespace, kind).stream().map(name -> new Listed(new ObjectName(namespace, name), kind, Optional.empty())))
+                .toList();
+    }
 
     /// The existing names that equal this one but for case.
     default List<String> spellings(ConnectorSession session, ObjectName name, ObjectKind kind)

@@ -92,7 +92,7 @@ public final class GlueMetastore
     }
 
     @Override
-    protected void removeNamespace(String namespace)
+    protected void removeNamespace(ConnectorSession session, String namespace)
     {
         call(glue -> glue.deleteDatabase(request -> request.catalogId(catalogId).name(namespace)));
     }
@@ -122,13 +122,13 @@ public final class GlueMetastore
     }
 
     @Override
-    protected Optional<HiveEntry> entry(ObjectName name)
+    protected Optional<HiveEntry> entry(ConnectorSession session, ObjectName name)
     {
         return table(name).map(GlueTables::entry);
     }
 
     @Override
-    protected Map<String, HiveEntry> entries(String namespace)
+    protected Map<String, HiveEntry> entries(ConnectorSession session, String namespace)
     {
         Optional<Map<String, HiveEntry>> entries = ifExists(glue -> glue.getTablesPaginator(request -> request.catalogId(catalogId).databaseName(namespace)).stream()
                 .flatMap(page -> page.tableList().stream())
@@ -137,7 +137,7 @@ public final class GlueMetastore
     }
 
     @Override
-    protected void putView(ObjectName name, HiveEntry view, boolean replace)
+    protected void putView(ConnectorSession session, ObjectName name, HiveEntry view, boolean replace)
     {
         if (replace) {
             update(name, GlueTables.view(name, view), null);
@@ -148,7 +148,7 @@ public final class GlueMetastore
     }
 
     @Override
-    protected void remove(ObjectName name)
+    protected void remove(ConnectorSession session, ObjectName name)
     {
         call(glue -> glue.deleteTable(request -> request.catalogId(catalogId).databaseName(name.namespace()).name(name.name())));
     }
@@ -160,14 +160,14 @@ public final class GlueMetastore
         Table table = table(name).orElseThrow(() -> missing(name));
         create(newName, GlueTables.copy(table).name(newName.name()).build());
         if (!table(name).map(Table::versionId).equals(Optional.ofNullable(table.versionId()))) {
-            remove(newName);
+            remove(session, newName);
             throw new TrinoException(StandardErrorCode.TRANSACTION_CONFLICT, "Cannot rename %s: it changed meanwhile; retry".formatted(name));
         }
-        remove(name);
+        remove(session, name);
     }
 
     @Override
-    protected HiveTable hiveTable(ObjectName name)
+    protected HiveTable hiveTable(ConnectorSession session, ObjectName name)
     {
         Table table = table(name).orElseThrow(() -> missing(name));
         List<Partition> partitions = call(glue -> glue.getPartitionsPaginator(request -> request.catalogId(catalogId).databaseName(name.namespace()).tableName(name.name())).stream()

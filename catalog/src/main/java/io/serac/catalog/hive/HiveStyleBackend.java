@@ -12,7 +12,6 @@ import io.serac.catalog.backend.ObjectKind;
 import io.serac.catalog.backend.ObjectName;
 import io.serac.catalog.backend.TableEntry;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.SchemaTableName;
 import org.apache.iceberg.view.ViewMetadata;
 
 import java.util.Optional;
@@ -35,7 +34,7 @@ public final class HiveStyleBackend
     @Override
     public Optional<HiveTable> loadHiveTable(ConnectorSession session, ObjectName name)
     {
-        return metastore.find(name, ObjectKind.TABLE).filter(entry -> !entry.is(ObjectKind.TABLE)).map(_ -> metastore.hiveTable(name));
+        return metastore.find(session, name, ObjectKind.TABLE).filter(entry -> !entry.is(ObjectKind.TABLE)).map(_ -> metastore.hiveTable(session, name));
     }
 
     @Override
@@ -47,7 +46,7 @@ public final class HiveStyleBackend
     @Override
     public Optional<ViewMetadata> loadView(ConnectorSession session, ObjectName name)
     {
-        return metastore.find(name, ObjectKind.VIEW).map(entry -> views.toIceberg(entry.view()).toMetadata(""));
+        return metastore.find(session, name, ObjectKind.VIEW).map(entry -> views.toIceberg(entry.view()).toMetadata(""));
     }
 
     @Override
@@ -67,6 +66,6 @@ public final class HiveStyleBackend
         if (!view.location().isEmpty()) {
             throw new UnsupportedOperationException("this type of catalog keeps views in the metastore, so they have no location");
         }
-        metastore.putView(name, HiveEntry.ofView(views.toTrino(new SchemaTableName(name.namespace(), name.name()), view), session.getUser()), replace);
+        metastore.putView(session, name, HiveEntry.ofView(views.toTrino(name.toTrino(), view), session.getUser()), replace);
     }
 }

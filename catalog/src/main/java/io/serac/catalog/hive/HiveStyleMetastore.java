@@ -2,19 +2,21 @@ package io.serac.catalog.hive;
 
 import com.google.common.collect.Maps;
 import io.serac.catalog.HiveTable;
+import io.serac.catalog.backend.Listed;
 import io.serac.catalog.backend.Metastore;
 import io.serac.catalog.backend.ObjectKind;
 import io.serac.catalog.backend.ObjectName;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_METADATA;
 
@@ -22,19 +24,19 @@ import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_METADATA;
 public abstract class HiveStyleMetastore
         implements Metastore
 {
-    protected abstract Optional<HiveEntry> entry(ObjectName name);
+    protected abstract Optional<HiveEntry> entry(ConnectorSession session, ObjectName name);
 
-    protected abstract Map<String, HiveEntry> entries(String namespace);
+    protected abstract Map<String, HiveEntry> entries(ConnectorSession session, String namespace);
 
-    protected abstract void putView(ObjectName name, HiveEntry view, boolean replace);
+    protected abstract void putView(ConnectorSession session, ObjectName name, HiveEntry view, boolean replace);
 
-    protected abstract void removeNamespace(String namespace);
+    protected abstract void removeNamespace(ConnectorSession session, String namespace);
 
-    protected abstract void remove(ObjectName name);
+    protected abstract void remove(ConnectorSession session, ObjectName name);
 
     protected abstract void move(ConnectorSession session, ObjectName name, ObjectName newName);
 
-    protected abstract HiveTable hiveTable(ObjectName name);
+    protected abstract HiveTable hiveTable(ConnectorSession session, ObjectName name);
 
     @Override
     public final boolean hasMixedCaseNames()
@@ -45,45 +47,54 @@ public abstract class HiveStyleMetastore
     @Override
     public final List<String> list(ConnectorSession session, String namespace, ObjectKind kind)
     {
-        return List.copyOf(Maps.filterValues(entries(namespace), entry -> entry.is(kind)).keySet());
+        return List.copyOf(Maps.filterValues(entries(session, namespace), entry -> entry.is(kind)).keySet());
+    }
+
+    @Override
+    public final List<Listed> listAll(ConnectorSession session, String namespace)
+    {
+        List<Listed> listed = new ArrayList<>();
+        entries(session, namespace).forEach((name, entry) -> Stream.of(ObjectKind.values()).filter(entry::is).forEach(kind ->
+                listed.add(new Listed(new ObjectName(namespace, name), kind, Optional.of(entry.metadataLocation()).filter(file -> !file.equals(HiveEntry.NO_METADATA))))));
+        return listed;
     }
 
     /// Glue would drop the foreign tables with it.
     @Override
     public final void dropNamespace(ConnectorSession session, String namespace)
     {
-        Set<String> others = entries(namespace).keySet();
+        Set<String> others = entries(session, namespace).keySet();
         if (!others.isEmpty()) {
             throw new TrinoException(StandardErrorCode.SCHEMA_NOT_EMPTY, "Cannot drop non-empty schema '%s': it holds %s, which is not an Iceberg table".formatted(namespace, others.iterator().next()));
         }
-        removeNamespace(namespace);
+        removeNamespace(session, namespace);
     }
 
     /// Whatever is not a view counts as a table, since its name is taken.
     @Override
     public final List<String> spellings(ConnectorSession session, ObjectName name, ObjectKind kind)
     {
-        return find(name, kind).map(_ -> name.name()).stream().toList();
+        return find(session, name, kind).map(_ -> name.name()).stream().toList();
     }
 
     @Override
     public final void drop(ConnectorSession session, ObjectName name, ObjectKind kind)
     {
-        checkOwn(name, kind);
-        remove(name);
+        checkOwn(session, name, kind);
+        remove(session, name);
     }
 
     @Override
     public final void rename(ConnectorSession session, ObjectName name, ObjectName newName, ObjectKind kind)
     {
-        checkOwn(name, kind);
+        checkOwn(session, name, kind);
         move(session, name, newName);
     }
 
     @Override
     public final Optional<String> metadataLocation(ConnectorSession session, ObjectName name, ObjectKind kind)
     {
-        Optional<String> location = own(name, kind).map(HiveEntry::metadataLocation);
+        Optional<String> location = own(session, name, kind).map(HiveEntry::metadataLocation);
         if (location.equals(Optional.of(HiveEntry.NO_METADATA))) {
             throw new TrinoException(ICEBERG_INVALID_METADATA, "Table %s has no %s parameter".formatted(name, HiveEntry.METADATA_LOCATION));
         }
@@ -92,24 +103,24 @@ public abstract class HiveStyleMetastore
 
     protected static TrinoException missing(ObjectName name)
     {
-        return new TableNotFoundException(new SchemaTableName(name.namespace(), name.name()));
+        return new TableNotFoundException(name.toTrino());
     }
 
-    final Optional<HiveEntry> find(ObjectName name, ObjectKind kind)
+    final Optional<HiveEntry> find(ConnectorSession session, ObjectName name, ObjectKind kind)
     {
-        return entry(name).filter(entry -> entry.is(ObjectKind.VIEW) == (kind == ObjectKind.VIEW));
+        return entry(session, name).filter(entry -> entry.is(ObjectKind.VIEW) == (kind == ObjectKind.VIEW));
     }
 
-    private void checkOwn(ObjectName name, ObjectKind kind)
+    private void checkOwn(ConnectorSession session, ObjectName name, ObjectKind kind)
     {
-        if (own(name, kind).isEmpty()) {
+        if (own(session, name, kind).isEmpty()) {
             throw missing(name);
         }
     }
 
-    private Optional<HiveEntry> own(ObjectName name, ObjectKind kind)
+    private Optional<HiveEntry> own(ConnectorSession session, ObjectName name, ObjectKind kind)
     {
-        Optional<HiveEntry> entry = find(name, kind);
+        Optional<HiveEntry> entry = find(session, name, kind);
         if (entry.isPresent() && !entry.orElseThrow().is(kind)) {
             throw new TrinoException(StandardErrorCode.UNSUPPORTED_TABLE_TYPE, "Not an Iceberg table: " + name);
         }

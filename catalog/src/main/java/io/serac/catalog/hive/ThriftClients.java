@@ -59,7 +59,7 @@ final class ThriftClients
         this.config = config;
     }
 
-    <T> T call(String action, Object subject, Work<T> work)
+    <T> T call(ConnectorSession session, String action, Object subject, Work<T> work)
     {
         try (TTransport transport = connect()) {
             Client client = new Client(new TBinaryProtocol(transport));
@@ -76,9 +76,9 @@ final class ThriftClients
         }
     }
 
-    void run(String action, Object subject, Action work)
+    void run(ConnectorSession session, String action, Object subject, Action work)
     {
-        call(action, subject, client -> {
+        call(session, action, subject, client -> {
             work.run(client);
             return true;
         });
@@ -95,10 +95,10 @@ final class ThriftClients
         LockRequest request = new LockRequest(List.of(table), session.getUser(), "trino");
         request.setAgentInfo(session.getQueryId());
 
-        LockResponse response = call("lock table", name, client -> client.lock(request));
-        Runnable release = () -> unlock(name, response.getLockid());
+        LockResponse response = call(session, "lock table", name, client -> client.lock(request));
+        Runnable release = () -> unlock(session, name, response.getLockid());
         try {
-            await(name, response);
+            await(session, name, response);
             return release;
         }
         catch (RuntimeException e) {
@@ -108,7 +108,7 @@ final class ThriftClients
         }
     }
 
-    private void await(ObjectName name, LockResponse response)
+    private void await(ConnectorSession session, ObjectName name, LockResponse response)
     {
         long start = System.nanoTime();
         LockState state = response.getState();
@@ -120,17 +120,17 @@ final class ThriftClients
                 Thread.currentThread().interrupt();
                 throw new TrinoException(ICEBERG_COMMIT_ERROR, "Interrupted while waiting for the lock on table " + name, e);
             }
-            state = call("lock table", name, client -> client.checkLock(new CheckLockRequest(response.getLockid()))).getState();
+            state = call(session, "lock table", name, client -> client.checkLock(new CheckLockRequest(response.getLockid()))).getState();
         }
         if (state != LockState.ACQUIRED) {
             throw new TrinoException(ICEBERG_COMMIT_ERROR, "Could not lock table %s within %s (hive.metastore.thrift.txn-lock-max-wait)".formatted(name, config.getMaxLockWait()));
         }
     }
 
-    private void unlock(ObjectName name, long lock)
+    private void unlock(ConnectorSession session, ObjectName name, long lock)
     {
         try {
-            run("unlock table", name, client -> client.unlock(new UnlockRequest(lock)));
+            run(session, "unlock table", name, client -> client.unlock(new UnlockRequest(lock)));
         }
         catch (RuntimeException e) {
             log.warn(e, "Lock %s on table %s stays until the metastore expires it", lock, name);

@@ -58,13 +58,13 @@ public final class ThriftMetastore
     @Override
     public List<String> listNamespaces(ConnectorSession session)
     {
-        return clients.call("list", "schemas", Client::getAllDatabases);
+        return clients.call(session, "list", "schemas", Client::getAllDatabases);
     }
 
     @Override
     public Optional<Map<String, String>> namespaceProperties(ConnectorSession session, String namespace)
     {
-        return clients.call("load schema", namespace, client -> {
+        return clients.call(session, "load schema", namespace, client -> {
             try {
                 return Optional.of(client.getDatabase(namespace))
                         .filter(database -> database.getName().equalsIgnoreCase(namespace))
@@ -82,13 +82,13 @@ public final class ThriftMetastore
         Database database = new Database(namespace, null, properties.get(SeracCatalog.LOCATION), Map.of());
         database.setOwnerName(session.getUser());
         database.setOwnerType(PrincipalType.USER);
-        clients.run("create schema", namespace, client -> client.createDatabase(database));
+        clients.run(session, "create schema", namespace, client -> client.createDatabase(database));
     }
 
     @Override
-    protected void removeNamespace(String namespace)
+    protected void removeNamespace(ConnectorSession session, String namespace)
     {
-        clients.run("drop schema", namespace, client -> client.dropDatabase(namespace, false, false));
+        clients.run(session, "drop schema", namespace, client -> client.dropDatabase(namespace, false, false));
     }
 
     @Override
@@ -96,12 +96,12 @@ public final class ThriftMetastore
     {
         StoredMetadata.OfTable version = (StoredMetadata.OfTable) next;
         if (expected.isEmpty()) {
-            return clients.call("create table", name, client -> create(client, ThriftTables.empty(name, session.getUser()), version));
+            return clients.call(session, "create table", name, client -> create(client, ThriftTables.empty(name, session.getUser()), version));
         }
         boolean locking = version.metadata().propertyAsBoolean(TableProperties.HIVE_LOCK_ENABLED, lockingEnabled);
         Runnable unlock = CommitRejectedException.beforeCommit(name, () -> locking ? clients.lock(session, name) : () -> {});
         try {
-            return clients.call("commit to table", name, client -> alter(client, name, expected.orElseThrow(), version, locking));
+            return clients.call(session, "commit to table", name, client -> alter(client, name, expected.orElseThrow(), version, locking));
         }
         finally {
             unlock.run();
@@ -157,15 +157,15 @@ public final class ThriftMetastore
     }
 
     @Override
-    protected Optional<HiveEntry> entry(ObjectName name)
+    protected Optional<HiveEntry> entry(ConnectorSession session, ObjectName name)
     {
-        return clients.call("load", name, client -> table(client, name)).map(ThriftTables::entry);
+        return clients.call(session, "load", name, client -> table(client, name)).map(ThriftTables::entry);
     }
 
     @Override
-    protected Map<String, HiveEntry> entries(String namespace)
+    protected Map<String, HiveEntry> entries(ConnectorSession session, String namespace)
     {
-        return clients.call("list schema", namespace, client -> {
+        return clients.call(session, "list schema", namespace, client -> {
             Map<String, HiveEntry> entries = new TreeMap<>();
             for (List<String> batch : Lists.partition(client.getAllTables(namespace), BATCH_SIZE)) {
                 GetTablesRequest request = new GetTablesRequest(namespace);
@@ -177,16 +177,16 @@ public final class ThriftMetastore
     }
 
     @Override
-    protected void putView(ObjectName name, HiveEntry view, boolean replace)
+    protected void putView(ConnectorSession session, ObjectName name, HiveEntry view, boolean replace)
     {
         Table table = ThriftTables.view(name, view);
-        clients.run("store view", name, replace ? client -> alter(client, name, table, Map.of()) : client -> client.createTable(table));
+        clients.run(session, "store view", name, replace ? client -> alter(client, name, table, Map.of()) : client -> client.createTable(table));
     }
 
     @Override
-    protected void remove(ObjectName name)
+    protected void remove(ConnectorSession session, ObjectName name)
     {
-        clients.run("drop", name, client -> client.dropTable(name.namespace(), name.name(), false));
+        clients.run(session, "drop", name, client -> client.dropTable(name.namespace(), name.name(), false));
     }
 
     /// A rename rewrites the whole record, so it must not cross a commit.
@@ -195,7 +195,7 @@ public final class ThriftMetastore
     {
         Runnable unlock = lockingEnabled ? clients.lock(session, name) : () -> {};
         try {
-            clients.run("rename", name, client -> {
+            clients.run(session, "rename", name, client -> {
                 Table table = table(client, name).orElseThrow(() -> missing(name));
                 HiveEntry entry = ThriftTables.entry(table);
                 ThriftTables.setName(table, newName);
@@ -211,9 +211,9 @@ public final class ThriftMetastore
     }
 
     @Override
-    protected HiveTable hiveTable(ObjectName name)
+    protected HiveTable hiveTable(ConnectorSession session, ObjectName name)
     {
-        return clients.call("load table", name, client -> {
+        return clients.call(session, "load table", name, client -> {
             Table table = table(client, name).orElseThrow(() -> missing(name));
             List<Partition> partitions = new ArrayList<>();
             if (!table.getPartitionKeys().isEmpty()) {

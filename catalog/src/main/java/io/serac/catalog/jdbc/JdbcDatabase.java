@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Semaphore;
 
@@ -34,6 +35,7 @@ final class JdbcDatabase
 
     private final JdbcCatalogConfig config;
     private final Driver driver;
+    private final Optional<SqliteFile> sqlite;
     // Iceberg's pool can miss a wake-up and stall for a second, so callers queue here instead
     private final Semaphore turns = new Semaphore(poolSize(), true);
 
@@ -42,6 +44,7 @@ final class JdbcDatabase
         // SQLite locks the whole file, and a second connection would only poll for that lock
         super(isSqlite(config) ? 1 : 8, "", Map.of("retryable_status_codes", String.join(",", Iterables.concat(List.of(SHUTDOWN), config.getRetryableStatusCodes()))));
         this.config = config;
+        this.sqlite = isSqlite(config) ? Optional.of(new SqliteFile(config.getConnectionUrl(), this::newClient)) : Optional.empty();
         try {
             // DriverManager would not find a driver in the plugin's class loader
             driver = Class.forName(config.getDriverClass()).asSubclass(Driver.class).getConstructor().newInstance();
@@ -135,17 +138,18 @@ final class JdbcDatabase
     {
         turns.acquire();
         try {
-            if (!isSqlite(config)) {
-                return super.run(action, retry);
-            }
-            // A kept connection would go on using a file that has been replaced, such as by a restored backup
-            try (Connection connection = newClient()) {
-                return action.run(connection);
-            }
+            return sqlite.isPresent() ? sqlite.orElseThrow().run(action) : super.run(action, retry);
         }
         finally {
             turns.release();
         }
+    }
+
+    @Override
+    public void close()
+    {
+        super.close();
+        sqlite.ifPresent(SqliteFile::close);
     }
 
     @Override
@@ -204,6 +208,6 @@ final class JdbcDatabase
 
     private static boolean isSqlite(JdbcCatalogConfig config)
     {
-        return config.getConnectionUrl().startsWith("jdbc:sqlite:");
+        return config.getConnectionUrl().startsWith(SqliteFile.URL_PREFIX);
     }
 }

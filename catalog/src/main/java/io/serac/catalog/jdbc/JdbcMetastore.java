@@ -8,6 +8,7 @@ import com.google.inject.Inject;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.backend.CommitRejectedException;
 import io.serac.catalog.backend.DefaultLocations;
+import io.serac.catalog.backend.Listed;
 import io.serac.catalog.backend.Metastore;
 import io.serac.catalog.backend.ObjectKind;
 import io.serac.catalog.backend.ObjectName;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -117,6 +119,15 @@ public final class JdbcMetastore
     public List<String> list(ConnectorSession session, String namespace, ObjectKind kind)
     {
         return database().query("SELECT table_name FROM iceberg_tables WHERE catalog_name = ? AND table_namespace = ?" + ofKind(kind), catalog, namespace);
+    }
+
+    @Override
+    public List<Listed> listAll(ConnectorSession session, String namespace)
+    {
+        return Stream.of(ObjectKind.values()).flatMap(kind -> {
+            List<String> pairs = database().query("SELECT table_name, metadata_location FROM iceberg_tables WHERE catalog_name = ? AND table_namespace = ?" + ofKind(kind), catalog, namespace);
+            return Lists.partition(pairs, 2).stream().map(pair -> new Listed(new ObjectName(namespace, pair.getFirst()), kind, Optional.of(pair.getLast())));
+        }).toList();
     }
 
     @Override

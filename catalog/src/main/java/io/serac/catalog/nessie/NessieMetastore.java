@@ -4,6 +4,7 @@ import com.google.inject.Inject;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.backend.CommitRejectedException;
 import io.serac.catalog.backend.DefaultLocations;
+import io.serac.catalog.backend.Listed;
 import io.serac.catalog.backend.Metastore;
 import io.serac.catalog.backend.ObjectKind;
 import io.serac.catalog.backend.ObjectName;
@@ -30,6 +31,7 @@ import org.projectnessie.model.Branch;
 import org.projectnessie.model.CommitMeta;
 import org.projectnessie.model.Content;
 import org.projectnessie.model.ContentKey;
+import org.projectnessie.model.EntriesResponse;
 import org.projectnessie.model.GetMultipleContentsResponse;
 import org.projectnessie.model.IcebergContent;
 import org.projectnessie.model.IcebergTable;
@@ -42,6 +44,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -122,6 +125,18 @@ public final class NessieMetastore
     }
 
     @Override
+    public List<Listed> listAll(ConnectorSession session, String namespace)
+    {
+        List<Content.Type> types = List.of(Content.Type.ICEBERG_TABLE, Content.Type.ICEBERG_VIEW);
+        return entries(Optional.of(namespace), types, true).stream()
+                .map(entry -> new Listed(
+                        new ObjectName(namespace, entry.getName().getName()),
+                        entry.getType().equals(Content.Type.ICEBERG_TABLE) ? ObjectKind.TABLE : ObjectKind.VIEW,
+                        Optional.ofNullable(entry.getContent()).map(NessieMetastore::metadataLocation)))
+                .toList();
+    }
+
+    @Override
     public void drop(ConnectorSession session, ObjectName name, ObjectKind kind)
     {
         change(session, existing(name, kind).at(), "Drop " + name, Operation.Delete.of(key(name)));
@@ -173,13 +188,19 @@ public final class NessieMetastore
 
     private List<String> names(Optional<String> namespace, Content.Type type)
     {
+        return entries(namespace, List.of(type), false).stream().map(entry -> entry.getName().getName()).toList();
+    }
+
+    private List<EntriesResponse.Entry> entries(Optional<String> namespace, List<Content.Type> types, boolean withContent)
+    {
         int depth = namespace.isPresent() ? 2 : 1;
+        String typeNames = types.stream().map(Content.Type::name).collect(Collectors.joining("', '", "['", "']"));
         return send(nessie -> nessie.getEntries()
                 .refName(config.getReference())
                 .prefixKey(namespace.map(ContentKey::of).orElse(null))
-                .filter("size(entry.keyElements) == %s && entry.contentType == '%s'".formatted(depth, type.name()))
+                .filter("size(entry.keyElements) == %s && entry.contentType in %s".formatted(depth, typeNames))
+                .withContent(withContent)
                 .stream()
-                .map(entry -> entry.getName().getName())
                 .toList());
     }
 

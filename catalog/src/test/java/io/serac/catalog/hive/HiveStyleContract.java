@@ -88,7 +88,7 @@ public abstract class HiveStyleContract
                 {"originalSql": "SELECT 1", "columns": [{"name": "one", "type": "bigint"}], "owner": "before", "runAsInvoker": false}""";
         String text = "/* Presto View: " + Base64.getEncoder().encodeToString(json.getBytes(UTF_8)) + " */";
         HiveEntry entry = HiveEntry.of(Map.of("presto_view", "true", "comment", "Presto View"), "after", text);
-        server.get(HiveStyleMetastore.class).putView(new ObjectName(name.getSchemaName(), name.getTableName()), entry, false);
+        server.get(HiveStyleMetastore.class).putView(SESSION, ObjectName.of(name), entry, false);
 
         ViewMetadata view = catalog.loadView(SESSION, name).orElseThrow();
         assertThat(view.schema().columns()).extracting(Types.NestedField::name).containsExactly("one");

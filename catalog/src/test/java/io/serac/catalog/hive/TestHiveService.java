@@ -60,7 +60,7 @@ public class TestHiveService
         table.setPartitionKeys(List.of(new FieldSchema("day", "string", null)));
         table.setSd(storage(location));
         Partition partition = new Partition(List.of("monday"), name.getSchemaName(), name.getTableName(), 0, 0, storage(location + "/day=monday"), Map.of());
-        clients().run("create", name, client -> {
+        clients().run(SESSION, "create", name, client -> {
             client.createTable(table);
             client.addPartition(partition);
         });
@@ -109,7 +109,7 @@ public class TestHiveService
 
     private Table record(SchemaTableName name)
     {
-        return clients().call("load", name, client -> client.getTableReq(new GetTableRequest(name.getSchemaName(), name.getTableName())).getTable());
+        return clients().call(SESSION, "load", name, client -> client.getTableReq(new GetTableRequest(name.getSchemaName(), name.getTableName())).getTable());
     }
 
     private ThriftClients clients()

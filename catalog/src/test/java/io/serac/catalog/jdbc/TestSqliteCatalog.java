@@ -8,15 +8,19 @@ import io.trino.spi.connector.SchemaTableName;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import static io.serac.catalog.TestingCatalog.SCHEMA;
 import static io.serac.catalog.TestingCatalog.append;
@@ -78,16 +82,48 @@ public class TestSqliteCatalog
         assertThat(iceberg.loadView(TableIdentifier.of("sales", "report")).sqlFor("trino").sql()).isEqualTo("SELECT 1");
     }
 
-    @Test
-    public void testDatabaseFileReplacedWhileRunning()
+    @DataProvider
+    public Object[][] replacements()
+    {
+        return new Object[][] {{"", true}, {"", false}, {"?journal_mode=WAL", true}, {"?journal_mode=WAL", false}};
+    }
+
+    @Test(dataProvider = "replacements")
+    public void testDatabaseFileReplacedWhileRunning(String options, boolean inPlace)
             throws IOException
     {
-        TestingCatalog running = newServer(with(properties, URL, "jdbc:sqlite:" + root.resolve("live.db")));
+        Path live = Files.createTempDirectory(root, "replaced").resolve("live.db");
+        Path backup = live.resolveSibling("backup.db");
+        TestingCatalog running = newServer(with(properties, URL, "jdbc:sqlite:" + live + options));
         running.catalog().createNamespace(SESSION, "before", Optional.empty());
-        newServer(with(properties, URL, "jdbc:sqlite:" + root.resolve("backup.db"))).catalog().createNamespace(SESSION, "restored", Optional.empty());
+        assertThat(running.catalog().listNamespaces(SESSION)).containsExactly("before");
+        newServer(with(properties, URL, "jdbc:sqlite:" + backup + options)).catalog().createNamespace(SESSION, "restored", Optional.empty());
 
-        Files.move(root.resolve("backup.db"), root.resolve("live.db"), StandardCopyOption.REPLACE_EXISTING);
+        if (inPlace) {
+            Files.write(live, Files.readAllBytes(backup));
+        }
+        else {
+            Files.move(backup, live, StandardCopyOption.REPLACE_EXISTING);
+        }
         assertThat(running.catalog().listNamespaces(SESSION)).containsExactly("restored");
+    }
+
+    @Test
+    public void testReadsShareConnection()
+            throws SQLException
+    {
+        server.newSchema();
+        AtomicInteger opened = new AtomicInteger();
+        JdbcDatabase database = closeLater(new JdbcDatabase(server.get(JdbcCatalogConfig.class)));
+        SqliteFile file = new SqliteFile(properties.get(URL), () -> {
+            opened.incrementAndGet();
+            return database.newClient();
+        });
+        for (int read = 0; read < 3; read++) {
+            file.run(connection -> connection.isValid(0));
+        }
+        file.close();
+        assertThat(opened).hasValue(1);
     }
 
     @Test

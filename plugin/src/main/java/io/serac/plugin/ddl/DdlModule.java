@@ -17,6 +17,7 @@ import io.serac.plugin.ddl.property.UnsetProperties;
 import io.serac.plugin.execute.TableProcedures;
 import io.serac.plugin.listing.ListingConfig;
 import io.serac.plugin.listing.Relations;
+import io.serac.plugin.listing.TableDescriptions;
 import io.serac.plugin.ref.CreateTag;
 import io.serac.plugin.ref.DropTag;
 import io.serac.plugin.ref.Refs;
@@ -53,6 +54,7 @@ public class DdlModule
         binder.bind(ViewTranslator.class).to(MetastoreViews.class).in(SINGLETON);
         binder.bind(Views.class).in(SINGLETON);
         binder.bind(Relations.class).in(SINGLETON);
+        binder.bind(TableDescriptions.class).in(SINGLETON);
         configBinder(binder).bindConfig(ListingConfig.class);
 
         TableProcedures.bind(binder, ChangePartitionField.Add.class, "add_partition_field");

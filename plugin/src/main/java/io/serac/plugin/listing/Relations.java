@@ -2,12 +2,12 @@ package io.serac.plugin.listing;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.SeracCatalog;
-import io.serac.plugin.ddl.property.StoredProperties;
-import io.serac.plugin.table.Tables;
+import io.serac.catalog.backend.Listed;
 import io.serac.plugin.view.Views;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
@@ -16,19 +16,22 @@ import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.RelationType;
 import io.trino.spi.connector.SchemaTableName;
 
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Gatherers;
 
+import static java.util.Objects.requireNonNull;
+
 /// Describes a schema's tables and views, loading several at a time. One that cannot be read is logged and left out.
-public record Relations(SeracCatalog catalog, Tables tables, Views views, ListingConfig config)
+public record Relations(SeracCatalog catalog, TableDescriptions tables, Views views, ListingConfig config)
 {
     private static final Logger log = Logger.get(Relations.class);
 
@@ -37,46 +40,63 @@ public record Relations(SeracCatalog catalog, Tables tables, Views views, Listin
 
     Map<SchemaTableName, RelationType> types(ConnectorSession session, Optional<String> schema)
     {
-        Map<SchemaTableName, RelationType> types = new LinkedHashMap<>();
-        catalog.listTables(session, schema).forEach(name -> types.put(name, RelationType.TABLE));
-        catalog.listViews(session, schema).forEach(name -> types.put(name, RelationType.VIEW));
-        return types;
+        return ImmutableMap.copyOf(Maps.transformValues(catalog.listAll(session, schema), listed -> switch (listed.kind()) {
+            case TABLE -> RelationType.TABLE;
+            case VIEW -> RelationType.VIEW;
+        }));
     }
 
     Iterator<RelationColumnsMetadata> columns(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        Map<SchemaTableName, RelationType> types = types(session, schema);
-        return describe(filter.apply(types.keySet()), name -> types.get(name) == RelationType.VIEW
-                ? views.find(session, name).map(view -> RelationColumnsMetadata.forView(name, view.getColumns()))
-                : catalog.loadTable(session, name).map(table -> RelationColumnsMetadata.forTable(name, tables.columnMetadata(table.metadata().schema())))).iterator();
+        return describe(catalog.listAll(session, schema), filter, (name, listed) -> switch (listed.kind()) {
+            case TABLE -> tables.describe(session, listed).flatMap(TableDescriptions.Description::columns).map(columns -> RelationColumnsMetadata.forTable(name, columns));
+            case VIEW -> views.find(session, name).map(view -> RelationColumnsMetadata.forView(name, view.getColumns()));
+        });
     }
 
     Iterator<RelationCommentMetadata> comments(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        Map<SchemaTableName, RelationType> types = types(session, schema);
-        return describe(filter.apply(types.keySet()), name -> types.get(name) == RelationType.VIEW
-                ? views.comment(session, name)
-                : catalog.loadTable(session, name).map(table -> RelationCommentMetadata.forRelation(name, StoredProperties.comment(table.metadata())))).iterator();
+        return describe(catalog.listAll(session, schema), filter, (name, listed) -> switch (listed.kind()) {
+            case TABLE -> tables.describe(session, listed).map(table -> RelationCommentMetadata.forRelation(name, table.comment()));
+            case VIEW -> views.comment(session, name);
+        });
     }
 
     Map<SchemaTableName, ConnectorViewDefinition> viewDefinitions(ConnectorSession session, Optional<String> schema)
     {
-        return ImmutableMap.copyOf(describe(catalog.listViews(session, schema), name -> views.find(session, name).map(view -> Map.entry(name, view))));
+        return ImmutableMap.copyOf(load(catalog.listViews(session, schema), name -> views.find(session, name).map(view -> Map.entry(name, view))));
     }
 
-    private <T> List<T> describe(Collection<SchemaTableName> names, Function<SchemaTableName, Optional<T>> loader)
+    private <T> Iterator<T> describe(Map<SchemaTableName, Listed> listing, UnaryOperator<Set<SchemaTableName>> filter, BiFunction<SchemaTableName, Listed, Optional<T>> describer)
     {
-        // A task for each table would spend more on handing over than on a cached table
-        return Lists.partition(List.copyOf(names), Math.max(1, Math.ceilDiv(names.size(), config.getParallelism()))).stream()
-                .gather(Gatherers.mapConcurrent(config.getParallelism(), share -> share.stream().flatMap(name -> load(name, loader).stream()).toList()))
+        Function<SchemaTableName, Optional<T>> loader = name -> describer.apply(name, requireNonNull(listing.get(name)));
+        List<T> described = new ArrayList<>();
+        List<SchemaTableName> unknown = new ArrayList<>();
+        for (SchemaTableName name : filter.apply(listing.keySet())) {
+            // Handing a cached table to another thread costs more than describing it
+            if (tables.isCached(requireNonNull(listing.get(name)))) {
+                orLeaveOut(name, () -> loader.apply(name)).ifPresent(described::add);
+            }
+            else {
+                unknown.add(name);
+            }
+        }
+        described.addAll(load(unknown, loader));
+        return described.iterator();
+    }
+
+    private <T> List<T> load(List<SchemaTableName> names, Function<SchemaTableName, Optional<T>> loader)
+    {
+        return Lists.partition(names, Math.max(1, Math.ceilDiv(names.size(), config.getParallelism()))).stream()
+                .gather(Gatherers.mapConcurrent(config.getParallelism(), share -> share.stream().flatMap(name -> orLeaveOut(name, () -> loader.apply(name)).stream()).toList()))
                 .flatMap(List::stream)
                 .toList();
     }
 
-    private static <T> Optional<T> load(SchemaTableName name, Function<SchemaTableName, Optional<T>> loader)
+    static <T> Optional<T> orLeaveOut(Object name, Supplier<Optional<T>> loader)
     {
         try {
-            return loader.apply(name);
+            return loader.get();
         }
         catch (RuntimeException e) {
             log.warn("Leaving %s out of a listing: %s", name, CatalogErrors.describe(e));

@@ -1,0 +1,15 @@
+package io.serac.catalog.backend;
+
+import java.util.Optional;
+
+/// A name in a listing, as the catalog spells it.
+///
+/// @param metadataFile where the name pointed, if the catalog says so when it lists
+public record Listed(ObjectName name, ObjectKind kind, Optional<String> metadataFile)
+{
+    /// Equal for two listings only if the metadata is. Empty when that cannot be told without reading it.
+    public Optional<String> version()
+    {
+        return metadataFile.filter(MetadataFileName::isUnique);
+    }
+}
