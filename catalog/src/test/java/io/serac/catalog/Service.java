@@ -21,6 +21,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 public final class Service
         implements AutoCloseable
 {
+    private static final Path HOMES = Path.of(System.getenv().getOrDefault("SERAC_SERVICES", System.getProperty("user.home") + "/.cache/serac/services"));
+
     private final Process process;
     private final Path log;
 
@@ -31,12 +33,16 @@ public final class Service
         process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     }
 
+    public static boolean isInstalled(String name)
+    {
+        return Files.exists(HOMES.resolve(name));
+    }
+
     public static Path home(String name)
             throws IOException
     {
-        Path home = Path.of(System.getenv().getOrDefault("SERAC_SERVICES", System.getProperty("user.home") + "/.cache/serac/services"), name);
-        assertThat(home).as("run .ci/services first").exists();
-        return home.toRealPath();
+        assertThat(HOMES.resolve(name)).as("run .ci/services first").exists();
+        return HOMES.resolve(name).toRealPath();
     }
 
     public static List<String> java(String service, String... arguments)

@@ -19,19 +19,10 @@ import io.trino.spi.connector.SchemaTableName;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.jdbc.JdbcCatalog;
-import org.apache.iceberg.rest.RESTCatalogAdapter;
-import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.apache.iceberg.util.JsonUtil;
-import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
-import org.eclipse.jetty.http.UriCompliance;
-import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.ServerConnector;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Base64;
 import java.util.EnumSet;
@@ -66,17 +57,7 @@ public class TestRestCatalog
         Storage storage = new StorageFactory(new LocalFileSystemFactory(root), Optional.empty()).create(SESSION, "file:///");
         JdbcCatalog backing = closeLater(new JdbcCatalog(_ -> storage.fileIo(), null, true));
         backing.initialize("lake", Map.of("uri", "jdbc:sqlite:" + root.resolve("catalog.db"), "warehouse", "file:///warehouse", "jdbc.schema-version", "V1", "clients", "1"));
-
-        ServletContextHandler context = new ServletContextHandler();
-        context.addServlet(new RESTCatalogServlet(new RESTCatalogAdapter(backing)), "/*");
-        context.getServletHandler().setDecodeAmbiguousURIs(true);
-        Server jetty = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-        ServerConnector connector = (ServerConnector) jetty.getConnectors()[0];
-        connector.getConnectionFactory(HttpConnectionFactory.class).getHttpConfiguration().setUriCompliance(UriCompliance.UNSAFE);
-        jetty.setHandler(context);
-        jetty.start();
-        closeLater(jetty::stop);
-        address = "http://127.0.0.1:" + connector.getLocalPort();
+        address = RestServer.start(backing, this::closeLater);
         return Map.of("iceberg.catalog.type", "rest", URI, address);
     }
 
