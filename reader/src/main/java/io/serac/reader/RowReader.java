@@ -11,12 +11,11 @@ import io.serac.reader.scan.ScanPlan;
 import io.trino.spi.connector.SourcePage;
 import org.jspecify.annotations.Nullable;
 
-import java.io.Closeable;
 import java.util.Iterator;
 
-/// The pages of one [ReadRequest], in the file's order. It serves one thread at a time.
+/// The pages of one [ReadRequest] to a Parquet file.
 public final class RowReader
-        implements Closeable
+        implements FileRows
 {
     // Batches without a match after which the caller gets its thread back
     private static final int STEPS_BEFORE_YIELD = 32;
@@ -39,10 +38,7 @@ public final class RowReader
         this.plan = new ScanPlan(context, request, request.rows().cursor());
     }
 
-    /// The next page, which is never empty, or null: at the end, or else to yield after a stretch without a match.
-    ///
-    /// A page decodes a column when first asked for it, for the positions selected by then. It can do so until the next call
-    /// of this method or [#close()]. Blocks stay valid for good.
+    @Override
     public @Nullable SourcePage next()
     {
         expirePage();
@@ -59,36 +55,37 @@ public final class RowReader
         return null;
     }
 
-    /// True once [#next()] has found the end.
+    @Override
     public boolean isFinished()
     {
         return finished;
     }
 
-    /// Says that rows which fail the filter are not needed, from the next page on. The reader drops those that are cheap to drop.
-    /// A later filter does not bring back rows that an earlier one ruled out.
+    @Override
     public void setAdvisoryFilter(Filter<Projection> filter)
     {
         advisoryFilter = filter;
     }
 
+    @Override
     public long retainedBytes()
     {
         return context.retainedBytes() + (scan == null ? 0 : scan.retainedBytes());
     }
 
-    /// The bytes fetched through the [ParquetFile], its footer included.
+    @Override
     public long bytesRead()
     {
         return context.input().bytesRead();
     }
 
-    /// The time spent fetching those bytes.
+    @Override
     public long readNanos()
     {
         return context.input().readNanos();
     }
 
+    @Override
     public ReadCounters counters()
     {
         return new ReadCounters(rowGroupsRead, rowGroupsSkipped, context.pagesRead(), context.pagesSkipped());

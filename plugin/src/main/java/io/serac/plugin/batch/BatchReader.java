@@ -3,6 +3,7 @@ package io.serac.plugin.batch;
 import io.serac.common.filter.Filter;
 import io.serac.planner.split.ScanFile;
 import io.serac.reader.FileField;
+import io.serac.reader.FileRows;
 import io.serac.reader.Projection;
 import io.serac.reader.RowSelection;
 import io.serac.reader.decode.Mask;
@@ -28,6 +29,7 @@ import static java.util.Objects.requireNonNull;
 
 /// Turns a file's batches into pages of the rows that are selected and match. Columns outside the filter are decoded when a page is asked for them.
 public final class BatchReader
+        implements FileRows
 {
     private final FileInput input;
     private final List<Projection> columns;
@@ -55,24 +57,21 @@ public final class BatchReader
         catch (RuntimeException e) {
             throw input.failure("the columns", e);
         }
-        advise(Filter.all());
+        setAdvisoryFilter(Filter.all());
     }
 
-    /// Says that rows which fail this filter are not needed either.
-    public void advise(Filter<Projection> advice)
+    @Override
+    public void setAdvisoryFilter(Filter<Projection> advice)
     {
         Filter<Projection> both = filter.and(advice);
         finished |= both.matchesNone();
         batches.prune(both.rewrite(leaf -> channels.containsKey(leaf.column()) ? leaf : Filter.all()));
     }
 
-    /// Null at the end, and for a batch without a match.
+    @Override
     public @Nullable SourcePage next()
     {
-        if (page != null) {
-            page.expire();
-            page = null;
-        }
+        expirePage();
         try {
             finished = finished || !batches.advance();
             if (finished) {
@@ -92,14 +91,43 @@ public final class BatchReader
         }
     }
 
+    @Override
     public boolean isFinished()
     {
         return finished;
     }
 
+    @Override
     public long retainedBytes()
     {
         return input.retainedBytes() + batches.retainedBytes();
+    }
+
+    @Override
+    public long bytesRead()
+    {
+        return input.bytesRead();
+    }
+
+    @Override
+    public long readNanos()
+    {
+        return input.readNanos();
+    }
+
+    @Override
+    public void close()
+    {
+        finished = true;
+        expirePage();
+    }
+
+    private void expirePage()
+    {
+        if (page != null) {
+            page.expire();
+            page = null;
+        }
     }
 
     private Block read(Projection column, Mask rows)

@@ -1,13 +1,10 @@
 package io.serac.plugin.read;
 
 import com.google.common.base.Suppliers;
-import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Column;
 import io.serac.plugin.batch.BatchFile;
 import io.serac.plugin.batch.BatchReader;
 import io.serac.reader.io.FileInput;
-import io.trino.spi.connector.SourcePage;
-import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.util.Optional;
@@ -60,52 +57,12 @@ final class OpenBatchFile
     {
         ColumnBinder binder = new ColumnBinder(fields, file.get().schema(), path, request.constants());
         return binder.read(request.columns(), columns ->
-                new BatchRows(input, new BatchReader(input, file.get(), columns, binder.bind(request.filter()), request.part(), request.rows()), binder));
+                new BoundRows(this, new BatchReader(input, file.get(), columns, binder.bind(request.filter()), request.part(), request.rows()), binder));
     }
 
     @Override
     public void close()
     {
         input.close();
-    }
-
-    private record BatchRows(FileInput input, BatchReader reader, ColumnBinder binder)
-            implements Rows
-    {
-        @Override
-        public @Nullable SourcePage next()
-        {
-            return reader.next();
-        }
-
-        @Override
-        public boolean isFinished()
-        {
-            return reader.isFinished();
-        }
-
-        @Override
-        public void advise(Filter<Column> filter)
-        {
-            reader.advise(binder.bind(filter));
-        }
-
-        @Override
-        public long retainedBytes()
-        {
-            return reader.retainedBytes();
-        }
-
-        @Override
-        public ReadCosts costs()
-        {
-            return new ReadCosts(input.bytesRead(), input.readNanos(), 0, 0, 0, 0);
-        }
-
-        @Override
-        public void close()
-        {
-            input.close();
-        }
     }
 }

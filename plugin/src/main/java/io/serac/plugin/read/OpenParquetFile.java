@@ -1,16 +1,11 @@
 package io.serac.plugin.read;
 
-import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Column;
 import io.serac.planner.split.ScanFile;
 import io.serac.reader.ChunkStatistics;
 import io.serac.reader.ParquetFile;
 import io.serac.reader.ParquetFooter;
-import io.serac.reader.ReadCounters;
 import io.serac.reader.ReadRequest;
-import io.serac.reader.RowReader;
-import io.trino.spi.connector.SourcePage;
-import org.jspecify.annotations.Nullable;
 
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +47,7 @@ record OpenParquetFile(ParquetFile file, Supplier<ParquetFooter> footers, String
         ParquetFooter footer = footers.get();
         ColumnBinder binder = new ColumnBinder(fields, footer.schema(), path, request.constants());
         ScanFile.Part part = request.part();
-        return binder.read(request.columns(), columns -> new ParquetRows(file, file.read(footer, new ReadRequest(
+        return binder.read(request.columns(), columns -> new BoundRows(this, file.read(footer, new ReadRequest(
                 columns,
                 binder.bind(request.filter()),
                 firstRow(footer, part.index(), part.count()),
@@ -75,47 +70,5 @@ record OpenParquetFile(ParquetFile file, Supplier<ParquetFooter> footers, String
         long share = footer.rowCount() * part / parts;
         long nearest = Arrays.stream(footer.rowGroupStarts()).boxed().min(comparingLong(start -> Math.abs(start - share))).orElse(share);
         return Math.abs(nearest - share) <= footer.rowCount() / parts / 3 ? nearest : share;
-    }
-
-    private record ParquetRows(ParquetFile file, RowReader reader, ColumnBinder binder)
-            implements Rows
-    {
-        @Override
-        public @Nullable SourcePage next()
-        {
-            return reader.next();
-        }
-
-        @Override
-        public boolean isFinished()
-        {
-            return reader.isFinished();
-        }
-
-        @Override
-        public void advise(Filter<Column> filter)
-        {
-            reader.setAdvisoryFilter(binder.bind(filter));
-        }
-
-        @Override
-        public long retainedBytes()
-        {
-            return reader.retainedBytes();
-        }
-
-        @Override
-        public ReadCosts costs()
-        {
-            ReadCounters counters = reader.counters();
-            return new ReadCosts(reader.bytesRead(), reader.readNanos(), counters.rowGroupsRead(), counters.rowGroupsSkipped(), counters.pagesRead(), counters.pagesSkipped());
-        }
-
-        @Override
-        public void close()
-        {
-            reader.close();
-            file.close();
-        }
     }
 }
