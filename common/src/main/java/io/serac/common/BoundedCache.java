@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import org.jspecify.annotations.Nullable;
 import org.weakref.jmx.Managed;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -24,8 +25,18 @@ public final class BoundedCache<K, V>
 
     public BoundedCache(long maxBytes, ToLongBiFunction<K, V> retainedBytes)
     {
+        this(Caffeine.newBuilder(), maxBytes, retainedBytes);
+    }
+
+    public BoundedCache(long maxBytes, Duration maxAge, ToLongBiFunction<K, V> retainedBytes)
+    {
+        this(Caffeine.newBuilder().expireAfterWrite(maxAge), maxBytes, retainedBytes);
+    }
+
+    private BoundedCache(Caffeine<Object, Object> builder, long maxBytes, ToLongBiFunction<K, V> retainedBytes)
+    {
         this.maxBytes = maxBytes;
-        entries = Caffeine.newBuilder()
+        entries = builder
                 .maximumWeight(maxBytes)
                 .<K, V>weigher((key, value) -> Ints.saturatedCast(retainedBytes.applyAsLong(key, value)))
                 .executor(Runnable::run)

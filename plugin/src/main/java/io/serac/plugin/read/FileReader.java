@@ -1,5 +1,6 @@
 package io.serac.plugin.read;
 
+import com.google.common.hash.HashCode;
 import io.serac.catalog.Storage;
 import io.serac.planner.schema.Column;
 import io.serac.planner.split.StoredFile;
@@ -31,6 +32,7 @@ public final class FileReader
 {
     private final Storage storage;
     private final String tableIdentity;
+    private final HashCode reader;
     private final TableSchema schema;
     private final ReadCaches caches;
     private final ReadOptions options;
@@ -41,6 +43,7 @@ public final class FileReader
     {
         this.storage = storage;
         tableIdentity = version.files().tableIdentity();
+        reader = SmallFileCache.reader(session.getIdentity());
         schema = new TableSchema(version, shared.typeManager());
         caches = shared.caches();
         options = new ReadOptions(
@@ -60,11 +63,13 @@ public final class FileReader
     public OpenFile open(StoredFile file)
     {
         long size = trustFileSizes ? file.size() : ask(file, TrinoInputFile::length);
-        TrinoInputFile input = storage.fileSystem().newInputFile(storage.resolve(file.path()), size);
+        ReadCaches.FileKey key = new ReadCaches.FileKey(tableIdentity, file.path(), size);
+        TrinoInputFile stored = storage.fileSystem().newInputFile(storage.resolve(file.path()), size);
+        TrinoInputFile input = options.prefetchExecutor().isPresent() ? caches.smallFiles().wrap(stored, key, reader) : stored;
         return switch (file.format()) {
             case PARQUET -> {
                 ParquetFile parquet = new ParquetFile(input, size, options);
-                yield new OpenParquetFile(parquet, () -> caches.footer(new ReadCaches.FileKey(tableIdentity, file.path(), size), parquet::readFooter), file.path(), fields);
+                yield new OpenParquetFile(parquet, () -> caches.footer(key, parquet::readFooter), file.path(), fields);
             }
             case ORC -> new OpenBatchFile(new FileInput("ORC", input, size, options), orc -> new OrcFile(orc, options), file.path(), fields);
             case AVRO -> new OpenBatchFile(new FileInput("Avro", input, size, options), AvroFile::new, file.path(), fields);

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
 
-/// What a worker keeps between queries: parsed footers, delete sets and idle buffers. No table data.
+/// What a worker keeps between queries: parsed footers, delete sets, bytes of small files, and idle buffers. Nothing decoded from a data file's rows.
 public final class ReadCaches
 {
     private static final long MAX_IDLE_BUFFER_BYTES = Runtime.getRuntime().maxMemory() / 50;
@@ -28,11 +28,13 @@ public final class ReadCaches
 
     private final BoundedCache<FileKey, ParquetFooter> footers;
     private final BoundedCache<Object, DeleteSet> deletes;
+    private final SmallFileCache smallFiles;
     private final BufferPool buffers = new BufferPool(MAX_IDLE_BUFFER_BYTES);
 
     @Inject
-    public ReadCaches(ScanConfig config)
+    public ReadCaches(ScanConfig config, SmallFileCacheConfig smallFileConfig)
     {
+        smallFiles = new SmallFileCache(smallFileConfig.getMaxSize().toBytes());
         footers = new BoundedCache<>(config.getFooterCacheSize().toBytes(), (key, footer) -> 100 + estimatedSizeOf(key.path()) + footer.retainedBytes());
         deletes = new BoundedCache<>(config.getDeleteCacheSize().toBytes(), (_, set) -> 500 + set.retainedBytes());
     }
@@ -51,10 +53,22 @@ public final class ReadCaches
         return deletes;
     }
 
+    @Managed
+    @Nested
+    public BoundedCache<?, ?> getSmallFiles()
+    {
+        return smallFiles.entries();
+    }
+
     @PreDestroy
     public void close()
     {
         buffers.close();
+    }
+
+    SmallFileCache smallFiles()
+    {
+        return smallFiles;
     }
 
     BufferPool buffers()

@@ -10,6 +10,7 @@ import io.serac.reader.Kernels;
 import io.trino.filesystem.cache.CacheKeyProvider;
 
 import static com.google.inject.Scopes.SINGLETON;
+import static io.airlift.configuration.ConfigBinder.configBinder;
 import static org.weakref.jmx.guice.ExportBinder.newExporter;
 
 public class ReadModule
@@ -20,6 +21,7 @@ public class ReadModule
     {
         Kernels.warmUpInBackground();
         OptionalBinder.newOptionalBinder(binder, CacheKeyProvider.class).setBinding().toInstance(new DataFileCacheKeys());
+        configBinder(binder).bindConfig(SmallFileCacheConfig.class);
         binder.bind(TableReaders.class).in(SINGLETON);
         binder.bind(ReadCaches.class).in(SINGLETON);
         newExporter(binder).export(ReadCaches.class).withGeneratedName();
