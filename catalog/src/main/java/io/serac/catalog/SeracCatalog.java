@@ -27,18 +27,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 
 import static io.serac.catalog.CatalogErrors.call;
 import static io.serac.catalog.CatalogErrors.run;
 import static io.serac.catalog.CatalogTableOperations.NO_REPORTS;
 import static io.serac.catalog.backend.ObjectKind.TABLE;
 import static io.serac.catalog.backend.ObjectKind.VIEW;
+import static java.util.Objects.requireNonNull;
 
 /// Schemas, tables and views under Trino's lower-case names, for every catalog type. Each failure is a coded `TrinoException`.
 public final class SeracCatalog
 {
     /// The schema property that says where new tables go.
     public static final String LOCATION = "location";
+
+    private static final int VIEWS_AT_ONCE = 8;
 
     private final CatalogBackend backend;
     private final Directory directory;
@@ -107,11 +113,24 @@ public final class SeracCatalog
         return list(session, schema, TABLE);
     }
 
+    /// As [#listTables], with the storage tables that materialized views hide.
+    public List<SchemaTableName> listTablesWithHidden(ConnectorSession session)
+    {
+        return list(session, Optional.empty(), namespace -> directory.listAll(session, namespace)).stream()
+                .flatMap(listed -> switch (listed.kind()) {
+                    case TABLE -> Stream.of(listed.name().toTrino());
+                    case MATERIALIZED_VIEW -> listed.metadataFile().map(_ -> Materialization.hiddenStorage(listed.name().toTrino())).stream();
+                    case VIEW, FOREIGN_TABLE -> Stream.empty();
+                })
+                .distinct()
+                .toList();
+    }
+
     /// Tables and views, in as few requests as the catalog allows.
     public Map<SchemaTableName, Listed> listAll(ConnectorSession session, Optional<String> schema)
     {
         Map<SchemaTableName, Listed> all = new LinkedHashMap<>();
-        for (Listed listed : list(session, schema, namespace -> directory.listAll(session, namespace))) {
+        for (Listed listed : list(session, schema, namespace -> markMaterialized(session, directory.listAll(session, namespace)))) {
             // Between names that differ only in case, loading chooses
             all.merge(listed.name().toTrino(), listed, (first, _) -> new Listed(ObjectName.of(first.name().toTrino()), first.kind(), Optional.empty()));
         }
@@ -190,6 +209,7 @@ public final class SeracCatalog
         return call("migrate table", name, () -> create(session, name, backend.migratedTable(session, names.existing(session, name, TABLE)), definition));
     }
 
+    /// Materialized views are views here, with a [Materialization].
     public List<SchemaTableName> listViews(ConnectorSession session, Optional<String> schema)
     {
         return list(session, schema, VIEW);
@@ -210,6 +230,31 @@ public final class SeracCatalog
             else {
                 backend.createView(session, names.unused(session, name), definition);
             }
+        });
+    }
+
+    /// Whether a materialized view can hide its storage table, or have it in another schema.
+    public boolean placesStorageFreely()
+    {
+        return backend.placesStorageFreely();
+    }
+
+    /// Refuses a name that is taken, and a catalog without views.
+    public void checkCanCreateView(ConnectorSession session, SchemaTableName name)
+    {
+        run("create view", name, () -> {
+            if (!directory.canHold(names.unused(session, name), VIEW)) {
+                throw new UnsupportedOperationException("this type of catalog does not support views");
+            }
+        });
+    }
+
+    /// Creates a materialized view and, in the same step, the empty table that it hides.
+    public void createViewHiding(ConnectorSession session, SchemaTableName name, ViewDefinition definition, TableDefinition storage)
+    {
+        run("create view", name, () -> {
+            storage.location().ifPresent(location -> checkLocation(StandardErrorCode.INVALID_TABLE_PROPERTY, location));
+            backend.createViewHiding(session, names.unused(session, name), definition, storage);
         });
     }
 
@@ -249,6 +294,28 @@ public final class SeracCatalog
             List<String> namespaces = schema.map(name -> names.findNamespace(session, name).stream().toList()).orElseGet(() -> directory.listNamespaces(session));
             return namespaces.stream().flatMap(namespace -> contents.apply(namespace).stream()).toList();
         });
+    }
+
+    /// Where only a view's metadata says that it is materialized, views are loaded, but only in a schema that has a storage table.
+    private List<Listed> markMaterialized(ConnectorSession session, List<Listed> schema)
+    {
+        if (backend.placesStorageFreely() || schema.stream().noneMatch(listed -> Materialization.isStorageName(listed.name().name()))) {
+            return schema;
+        }
+        Map<Boolean, List<Listed>> isView = schema.stream().collect(Collectors.partitioningBy(listed -> listed.kind() == RelationKind.VIEW));
+        Stream<Listed> views = requireNonNull(isView.get(true)).stream().gather(Gatherers.mapConcurrent(VIEWS_AT_ONCE, view -> markMaterialized(session, view)));
+        return Stream.concat(requireNonNull(isView.get(false)).stream(), views).toList();
+    }
+
+    private Listed markMaterialized(ConnectorSession session, Listed view)
+    {
+        try {
+            return backend.loadView(session, view.name()).flatMap(Materialization::of).map(_ -> new Listed(view.name(), RelationKind.MATERIALIZED_VIEW, Optional.empty())).orElse(view);
+        }
+        catch (RuntimeException _) {
+            // One damaged view must not hide the others. Whoever uses it is told why
+            return view;
+        }
     }
 
     private Optional<CatalogTableOperations> loadOperations(ConnectorSession session, SchemaTableName name)

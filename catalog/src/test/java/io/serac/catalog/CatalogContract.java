@@ -4,7 +4,6 @@ import com.google.common.base.Throwables;
 import com.google.inject.Module;
 import io.serac.catalog.backend.CatalogBackend;
 import io.serac.catalog.backend.Listed;
-import io.serac.catalog.backend.ObjectKind;
 import io.serac.catalog.backend.ObjectName;
 import io.serac.catalog.backend.TableEntry;
 import io.trino.spi.StandardErrorCode;
@@ -157,10 +156,10 @@ public abstract class CatalogContract
         CatalogTable table = otherServer.create(name);
         if (features().contains(Feature.VIEWS)) {
             catalog.createView(SESSION, view, new ViewDefinition(TestingCatalog.SCHEMA, "SELECT 1", Optional.empty(), Optional.empty(), Optional.empty(), Map.of()), false);
-            assertThat(catalog.listAll(SESSION, schema).get(view).kind()).isEqualTo(ObjectKind.VIEW);
+            assertThat(catalog.listAll(SESSION, schema).get(view).kind()).isEqualTo(RelationKind.VIEW);
         }
         Listed before = catalog.listAll(SESSION, schema).get(name);
-        assertThat(before.kind()).isEqualTo(ObjectKind.TABLE);
+        assertThat(before.kind()).isEqualTo(RelationKind.TABLE);
         assertThat(before.version().isPresent()).isEqualTo(!Set.of("hadoop", "rest").contains(properties.get("iceberg.catalog.type")));
         assertThat(catalog.loadMetadata(SESSION, before).orElseThrow().properties()).doesNotContainKey("comment");
 

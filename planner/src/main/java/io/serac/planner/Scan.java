@@ -22,13 +22,19 @@ public final class Scan
     private final SnapshotFiles snapshot;
     private final FileIO io;
     private final Filter<Column> filter;
-    private final Supplier<List<ManifestRef>> manifests = Suppliers.memoize(this::loadManifests);
+    private final Supplier<List<ManifestRef>> manifests;
     // Manifests in which no file matched. Later walks skip them, so one that does not stay in the cache is still decoded only once.
     private final Set<String> barren = ConcurrentHashMap.newKeySet();
     private final Supplier<DeleteIndex> deletes = Suppliers.memoize(this::loadDeletes);
 
     Scan(ScanPlanner planner, SnapshotFiles snapshot, FileIO io, Filter<Column> filter)
     {
+        this(planner, snapshot, io, filter, () -> planner.cache().manifests(snapshot, io));
+    }
+
+    private Scan(ScanPlanner planner, SnapshotFiles snapshot, FileIO io, Filter<Column> filter, Supplier<List<ManifestRef>> manifests)
+    {
+        this.manifests = Suppliers.memoize(manifests::get);
         this.planner = planner;
         this.snapshot = snapshot;
         this.io = io;
@@ -43,6 +49,15 @@ public final class Scan
     public Filter<Column> filter()
     {
         return filter;
+    }
+
+    /// A scan of only the data manifests that these snapshots wrote. The files that they added have the status `ADDED` there.
+    public Scan writtenBy(List<SnapshotFiles> snapshots)
+    {
+        return new Scan(planner, snapshot, io, filter, () -> snapshots.stream()
+                .flatMap(writer -> planner.cache().manifests(writer, io).stream()
+                        .filter(manifest -> !manifest.deletes() && manifest.inherited().snapshotId() == writer.snapshotId().orElseThrow()))
+                .toList());
     }
 
     /// All of the snapshot's manifests, whatever the filter.
@@ -82,11 +97,6 @@ public final class Scan
                 .filter(manifest -> manifest.deletes() == deleteManifests && manifest.files().live() != 0)
                 .toList();
         return new MatchIterator(candidates, fileFilter, barren, kept -> new ManifestIterator(planner, snapshot, io, kept, columns));
-    }
-
-    private List<ManifestRef> loadManifests()
-    {
-        return planner.cache().manifests(snapshot, io);
     }
 
     private DeleteIndex loadDeletes()

@@ -1,6 +1,7 @@
 package io.serac.catalog.backend;
 
 import io.serac.catalog.HiveTable;
+import io.serac.catalog.TableDefinition;
 import io.serac.catalog.ViewDefinition;
 import io.trino.spi.connector.ConnectorSession;
 import org.apache.iceberg.TableMetadata;
@@ -39,6 +40,18 @@ public interface CatalogBackend
     void createView(ConnectorSession session, ObjectName name, ViewDefinition definition);
 
     void commitView(ConnectorSession session, ObjectName name, ViewMetadata base, ViewMetadata updated);
+
+    /// Whether a materialized view can hide its storage table, or have it in another namespace.
+    /// Such a catalog's listings say which views are materialized.
+    default boolean placesStorageFreely()
+    {
+        return false;
+    }
+
+    default void createViewHiding(ConnectorSession session, ObjectName name, ViewDefinition definition, TableDefinition storage)
+    {
+        throw new UnsupportedOperationException("only a Hive metastore or Glue catalog can hide a table");
+    }
 
     private static UnsupportedOperationException noHiveTables()
     {

@@ -33,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.serac.common.SeracErrorCode.ICEBERG_CATALOG_ERROR;
@@ -98,17 +99,27 @@ public final class GlueMetastore
     }
 
     @Override
-    public boolean swap(ConnectorSession session, ObjectName name, Optional<String> expected, StoredMetadata next)
+    protected boolean swapTable(ConnectorSession session, ObjectName name, Optional<String> expected, StoredMetadata.OfTable version)
     {
-        StoredMetadata.OfTable version = (StoredMetadata.OfTable) next;
+        return swapRecord(session, name, expected, table -> GlueTables.after(table, version));
+    }
+
+    @Override
+    protected boolean swapView(ConnectorSession session, ObjectName name, String expected, UnaryOperator<HiveEntry> change)
+    {
+        return swapRecord(session, name, Optional.of(expected), table -> GlueTables.view(name, change.apply(GlueTables.entry(table))));
+    }
+
+    private boolean swapRecord(ConnectorSession session, ObjectName name, Optional<String> expected, Function<Table, TableInput> change)
+    {
         try {
             if (expected.isEmpty()) {
-                create(name, GlueTables.after(Table.builder().name(ObjectName.lowerCase(name.name())).owner(session.getUser()).build(), version));
+                create(name, change.apply(Table.builder().name(ObjectName.lowerCase(name.name())).owner(session.getUser()).build()));
                 return true;
             }
             Optional<Table> current = CommitRejectedException.beforeCommit(name, () -> table(name))
                     .filter(table -> GlueTables.entry(table).metadataLocation().equals(expected.orElseThrow()));
-            current.ifPresent(table -> update(name, GlueTables.after(table, version), table.versionId()));
+            current.ifPresent(table -> update(name, change.apply(table), table.versionId()));
             return current.isPresent();
         }
         catch (AlreadyExistsException | ConcurrentModificationException _) {

@@ -42,11 +42,11 @@ final class GlueTables
     {
         return TableInput.builder()
                 .name(name.name())
-                .owner(view.owner().orElseThrow())
+                .owner(view.owner().orElse(null))
                 .tableType(HiveEntry.VIRTUAL_VIEW)
                 .parameters(view.parameters())
                 .viewOriginalText(view.viewText().orElseThrow())
-                .viewExpandedText(HiveEntry.EXPANDED_VIEW_TEXT)
+                .viewExpandedText(view.expandedViewText())
                 .build();
     }
 

@@ -2,10 +2,13 @@ package io.serac.catalog.hive;
 
 import com.google.common.collect.Maps;
 import io.serac.catalog.HiveTable;
+import io.serac.catalog.Materialization;
+import io.serac.catalog.backend.CommitRejectedException;
 import io.serac.catalog.backend.Listed;
 import io.serac.catalog.backend.Metastore;
 import io.serac.catalog.backend.ObjectKind;
 import io.serac.catalog.backend.ObjectName;
+import io.serac.catalog.backend.StoredMetadata;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -16,11 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_METADATA;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
-/// A metastore with lower-case names, in which Iceberg tables live beside other kinds. Those are never listed, dropped or renamed.
+/// A metastore with lower-case names, in which Iceberg tables live beside other kinds. Those are never dropped or renamed.
 public abstract class HiveStyleMetastore
         implements Metastore
 {
@@ -29,6 +33,12 @@ public abstract class HiveStyleMetastore
     protected abstract Map<String, HiveEntry> entries(ConnectorSession session, String namespace);
 
     protected abstract void putView(ConnectorSession session, ObjectName name, HiveEntry view, boolean replace);
+
+    /// As [#swap], for a table with an entry of its own.
+    protected abstract boolean swapTable(ConnectorSession session, ObjectName name, Optional<String> expected, StoredMetadata.OfTable version);
+
+    /// As [#swap], for a view that hides a table: changes its entry if that points at `expected`.
+    protected abstract boolean swapView(ConnectorSession session, ObjectName name, String expected, UnaryOperator<HiveEntry> change);
 
     protected abstract void removeNamespace(ConnectorSession session, String namespace);
 
@@ -54,7 +64,7 @@ public abstract class HiveStyleMetastore
     public final List<Listed> listAll(ConnectorSession session, String namespace)
     {
         List<Listed> listed = new ArrayList<>();
-        entries(session, namespace).forEach((name, entry) -> Stream.of(ObjectKind.values()).filter(entry::is).forEach(kind ->
+        entries(session, namespace).forEach((name, entry) -> entry.kind().ifPresent(kind ->
                 listed.add(new Listed(new ObjectName(namespace, name), kind, Optional.of(entry.metadataLocation()).filter(file -> !file.equals(HiveEntry.NO_METADATA))))));
         return listed;
     }
@@ -94,11 +104,26 @@ public abstract class HiveStyleMetastore
     @Override
     public final Optional<String> metadataLocation(ConnectorSession session, ObjectName name, ObjectKind kind)
     {
-        Optional<String> location = own(session, name, kind).map(HiveEntry::metadataLocation);
+        Optional<String> location = Materialization.viewHiding(name)
+                .map(view -> entry(session, view).filter(HiveEntry::hidesStorage))
+                .orElseGet(() -> own(session, name, kind))
+                .map(HiveEntry::metadataLocation);
         if (location.equals(Optional.of(HiveEntry.NO_METADATA))) {
             throw new TrinoException(ICEBERG_INVALID_METADATA, "Table %s has no %s parameter".formatted(name, HiveEntry.METADATA_LOCATION));
         }
         return location;
+    }
+
+    @Override
+    public final boolean swap(ConnectorSession session, ObjectName name, Optional<String> expected, StoredMetadata next)
+    {
+        StoredMetadata.OfTable version = (StoredMetadata.OfTable) next;
+        Optional<ObjectName> view = Materialization.viewHiding(name);
+        if (view.isEmpty()) {
+            return swapTable(session, name, expected, version);
+        }
+        String base = expected.orElseThrow(() -> new CommitRejectedException(NOT_SUPPORTED, "The name %s is reserved for the rows of a materialized view".formatted(name)));
+        return swapView(session, view.orElseThrow(), base, entry -> entry.hiding(version));
     }
 
     protected static TrinoException missing(ObjectName name)

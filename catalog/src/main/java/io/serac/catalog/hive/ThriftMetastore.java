@@ -32,6 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 public final class ThriftMetastore
         extends HiveStyleMetastore
@@ -92,16 +94,26 @@ public final class ThriftMetastore
     }
 
     @Override
-    public boolean swap(ConnectorSession session, ObjectName name, Optional<String> expected, StoredMetadata next)
+    protected boolean swapTable(ConnectorSession session, ObjectName name, Optional<String> expected, StoredMetadata.OfTable version)
     {
-        StoredMetadata.OfTable version = (StoredMetadata.OfTable) next;
         if (expected.isEmpty()) {
             return clients.call(session, "create table", name, client -> create(client, ThriftTables.empty(name, session.getUser()), version));
         }
         boolean locking = version.metadata().propertyAsBoolean(TableProperties.HIVE_LOCK_ENABLED, lockingEnabled);
+        return swapRecord(session, name, expected.orElseThrow(), table -> ThriftTables.update(table, version), locking);
+    }
+
+    @Override
+    protected boolean swapView(ConnectorSession session, ObjectName name, String expected, UnaryOperator<HiveEntry> change)
+    {
+        return swapRecord(session, name, expected, table -> ThriftTables.setView(table, change.apply(ThriftTables.entry(table))), lockingEnabled);
+    }
+
+    private boolean swapRecord(ConnectorSession session, ObjectName name, String expected, Consumer<Table> change, boolean locking)
+    {
         Runnable unlock = CommitRejectedException.beforeCommit(name, () -> locking ? clients.lock(session, name) : () -> {});
         try {
-            return clients.call(session, "commit to table", name, client -> alter(client, name, expected.orElseThrow(), version, locking));
+            return clients.call(session, "commit to table", name, client -> alter(client, name, expected, change, locking));
         }
         finally {
             unlock.run();
@@ -124,7 +136,7 @@ public final class ThriftMetastore
         }
     }
 
-    private static boolean alter(Client client, ObjectName name, String expected, StoredMetadata.OfTable next, boolean locked)
+    private static boolean alter(Client client, ObjectName name, String expected, Consumer<Table> change, boolean locked)
             throws TException
     {
         Optional<Table> current = table(client, name).filter(table -> ThriftTables.entry(table).metadataLocation().equals(expected));
@@ -132,7 +144,7 @@ public final class ThriftMetastore
             return false;
         }
         Table table = current.orElseThrow();
-        ThriftTables.update(table, next);
+        change.accept(table);
         try {
             // The metastore compares columns by position, and would take a dropped or moved one for a change of type
             client.setMetaConf("hive.metastore.disallow.incompatible.col.type.changes", "false");

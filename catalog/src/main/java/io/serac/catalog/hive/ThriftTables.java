@@ -54,11 +54,17 @@ final class ThriftTables
     {
         Table table = empty(name, view.owner().orElseThrow());
         table.setTableType(HiveEntry.VIRTUAL_VIEW);
+        table.setSd(storage(List.of(new FieldSchema("dummy", "string", null))));
+        setView(table, view);
+        return table;
+    }
+
+    static void setView(Table table, HiveEntry view)
+    {
+        view.owner().ifPresent(table::setOwner);
         table.setParameters(view.parameters());
         table.setViewOriginalText(view.viewText().orElseThrow());
-        table.setViewExpandedText(HiveEntry.EXPANDED_VIEW_TEXT);
-        table.setSd(storage(List.of(new FieldSchema("dummy", "string", null))));
-        return table;
+        table.setViewExpandedText(view.expandedViewText());
     }
 
     /// Points a record at a metadata file.

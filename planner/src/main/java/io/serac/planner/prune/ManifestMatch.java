@@ -1,5 +1,6 @@
 package io.serac.planner.prune;
 
+import io.serac.planner.manifest.EntryField;
 import io.serac.planner.manifest.Manifest;
 import io.serac.planner.manifest.ManifestEntry;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,12 @@ public final class ManifestMatch
             }
         }
         return new ManifestMatch(manifest, Arrays.copyOf(entries, size), any == Residual.NOTHING ? null : residuals);
+    }
+
+    /// Without the entries that the manifest took over from an earlier one.
+    public ManifestMatch added()
+    {
+        return select(manifest, entries, (entry, index) -> manifest.number(EntryField.STATUS, entry) == EntryField.ADDED ? residual(index) : REJECTED);
     }
 
     public Manifest manifest()

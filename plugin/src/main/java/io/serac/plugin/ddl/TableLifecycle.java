@@ -20,7 +20,7 @@ public record TableLifecycle(SeracCatalog catalog, TableDefinitions definitions,
     @Inject
     public TableLifecycle {}
 
-    void create(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
+    public void create(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
     {
         try {
             Transaction transaction = definitions.stage(session, table, saveMode == SaveMode.REPLACE);
@@ -35,13 +35,19 @@ public record TableLifecycle(SeracCatalog catalog, TableDefinitions definitions,
         }
     }
 
-    void drop(ConnectorSession session, SchemaTableName name)
+    public void drop(ConnectorSession session, SchemaTableName name)
+    {
+        drop(session, name, () -> catalog.dropTable(session, name));
+    }
+
+    /// Deletes the table's files too, if the catalog is set to.
+    public void drop(ConnectorSession session, SchemaTableName name, Runnable removeName)
     {
         if (purger.isPresent()) {
-            purger.orElseThrow().purge(session, catalog.loadTable(session, name).orElseThrow(() -> new TableNotFoundException(name)));
+            purger.orElseThrow().purge(session, catalog.loadTable(session, name).orElseThrow(() -> new TableNotFoundException(name)), removeName);
         }
         else {
-            catalog.dropTable(session, name);
+            removeName.run();
         }
     }
 }

@@ -7,5 +7,5 @@ import io.trino.spi.connector.ConnectorSession;
 public interface TablePurger
 {
     /// Removes the name, then the files that the table owns.
-    void purge(ConnectorSession session, CatalogTable table);
+    void purge(ConnectorSession session, CatalogTable table, Runnable removeName);
 }

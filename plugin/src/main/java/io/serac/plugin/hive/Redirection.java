@@ -16,13 +16,13 @@ import java.util.Optional;
 import static io.trino.spi.session.PropertyMetadata.stringProperty;
 
 /// Sends statements on a table that is not an Iceberg table to another catalog.
-record Redirection(RedirectionConfig config)
+public record Redirection(RedirectionConfig config)
         implements Extensions.Properties
 {
     private static final String HIVE_CATALOG = "hive_catalog_name";
 
     @Inject
-    Redirection {}
+    public Redirection {}
 
     @Override
     public List<PropertyMetadata<?>> session()
@@ -30,9 +30,14 @@ record Redirection(RedirectionConfig config)
         return List.of(stringProperty(HIVE_CATALOG, "Catalog that serves the tables that are not Iceberg tables", config.getHiveCatalogName(), true));
     }
 
+    public static Optional<String> hiveCatalog(ConnectorSession session)
+    {
+        return Optional.ofNullable(session.getProperty(HIVE_CATALOG, String.class));
+    }
+
     static Optional<CatalogSchemaTableName> target(ConnectorSession session, TransactionState transaction, SchemaTableName name)
     {
-        return Optional.ofNullable(session.getProperty(HIVE_CATALOG, String.class))
+        return hiveCatalog(session)
                 .filter(_ -> isForeign(session, transaction, name))
                 .map(catalog -> new CatalogSchemaTableName(catalog, name));
     }

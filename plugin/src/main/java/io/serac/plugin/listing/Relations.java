@@ -6,8 +6,10 @@ import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
+import io.serac.catalog.RelationKind;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.backend.Listed;
+import io.serac.plugin.hive.Redirection;
 import io.serac.plugin.view.Views;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
@@ -40,31 +42,41 @@ public record Relations(SeracCatalog catalog, TableDescriptions tables, Views vi
 
     Map<SchemaTableName, RelationType> types(ConnectorSession session, Optional<String> schema)
     {
-        return ImmutableMap.copyOf(Maps.transformValues(catalog.listAll(session, schema), listed -> switch (listed.kind()) {
-            case TABLE -> RelationType.TABLE;
+        return ImmutableMap.copyOf(Maps.transformValues(listAll(session, schema), listed -> switch (listed.kind()) {
+            case TABLE, FOREIGN_TABLE -> RelationType.TABLE;
+            case MATERIALIZED_VIEW -> RelationType.MATERIALIZED_VIEW;
             case VIEW -> RelationType.VIEW;
         }));
     }
 
     Iterator<RelationColumnsMetadata> columns(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        return describe(catalog.listAll(session, schema), filter, (name, listed) -> switch (listed.kind()) {
+        return describe(listAll(session, schema), filter, (name, listed) -> switch (listed.kind()) {
             case TABLE -> tables.describe(session, listed).flatMap(TableDescriptions.Description::columns).map(columns -> RelationColumnsMetadata.forTable(name, columns));
-            case VIEW -> views.find(session, name).map(view -> RelationColumnsMetadata.forView(name, view.getColumns()));
+            case VIEW, MATERIALIZED_VIEW -> views.columns(session, name);
+            case FOREIGN_TABLE -> Optional.of(RelationColumnsMetadata.forRedirectedTable(name));
         });
     }
 
     Iterator<RelationCommentMetadata> comments(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        return describe(catalog.listAll(session, schema), filter, (name, listed) -> switch (listed.kind()) {
+        return describe(listAll(session, schema), filter, (name, listed) -> switch (listed.kind()) {
             case TABLE -> tables.describe(session, listed).map(table -> RelationCommentMetadata.forRelation(name, table.comment()));
-            case VIEW -> views.comment(session, name);
+            case VIEW, MATERIALIZED_VIEW -> views.comment(session, name);
+            case FOREIGN_TABLE -> Optional.of(RelationCommentMetadata.forRedirectedTable(name));
         });
     }
 
     Map<SchemaTableName, ConnectorViewDefinition> viewDefinitions(ConnectorSession session, Optional<String> schema)
     {
         return ImmutableMap.copyOf(load(catalog.listViews(session, schema), name -> views.find(session, name).map(view -> Map.entry(name, view))));
+    }
+
+    /// Without a catalog to redirect them to, foreign tables could not be opened.
+    private Map<SchemaTableName, Listed> listAll(ConnectorSession session, Optional<String> schema)
+    {
+        boolean redirects = Redirection.hiveCatalog(session).isPresent();
+        return Maps.filterValues(catalog.listAll(session, schema), listed -> redirects || listed.kind() != RelationKind.FOREIGN_TABLE);
     }
 
     private <T> Iterator<T> describe(Map<SchemaTableName, Listed> listing, UnaryOperator<Set<SchemaTableName>> filter, BiFunction<SchemaTableName, Listed, Optional<T>> describer)

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import com.google.inject.Inject;
 import io.airlift.json.JsonCodec;
+import io.serac.catalog.Materialization;
 import io.serac.catalog.ViewDefinition;
 import io.serac.planner.schema.IcebergTypes;
 import io.serac.plugin.ddl.column.ColumnTypes;
@@ -11,6 +12,8 @@ import io.serac.plugin.ddl.property.SqlProperties;
 import io.trino.spi.TrinoException;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.connector.CatalogSchemaName;
+import io.trino.spi.connector.CatalogSchemaTableName;
+import io.trino.spi.connector.ConnectorMaterializedViewDefinition;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.ConnectorViewDefinition.ViewColumn;
 import io.trino.spi.connector.SchemaTableName;
@@ -89,6 +92,32 @@ public record ViewFormat(CatalogName catalogName, TypeManager typeManager)
         Optional<String> catalog = Optional.ofNullable(version.defaultCatalog()).or(() -> schema.map(_ -> catalogName.toString()));
         Optional<String> owner = Optional.ofNullable(view.properties().get(OWNER));
         return new ConnectorViewDefinition(sql, catalog, schema, columns, comment(view), owner, owner.isEmpty(), details.map(Details::path).orElse(List.of()));
+    }
+
+    /// @param storageTable absent for a hidden one
+    public ViewDefinition toIceberg(ConnectorMaterializedViewDefinition view, Optional<SchemaTableName> storageTable)
+    {
+        List<ViewColumn> columns = view.getColumns().stream().map(column -> new ViewColumn(column.getName(), column.getType(), column.getComment())).toList();
+        ConnectorViewDefinition query = new ConnectorViewDefinition(view.getOriginalSql(), view.getCatalog(), view.getSchema(), columns, view.getComment(), view.getOwner(), false, view.getPath());
+        return new Materialization(storageTable, view.getGracePeriod(), view.getWhenStaleBehavior().orElse(ConnectorMaterializedViewDefinition.WhenStaleBehavior.INLINE))
+                .addTo(toIceberg(query, Optional.empty()));
+    }
+
+    public ConnectorMaterializedViewDefinition toMaterialized(SchemaTableName name, ViewMetadata view)
+    {
+        Materialization materialization = Materialization.of(view).orElseThrow();
+        ConnectorViewDefinition query = toTrino(name, view);
+        return new ConnectorMaterializedViewDefinition(
+                query.getOriginalSql(),
+                Optional.of(new CatalogSchemaTableName(catalogName.toString(), materialization.storageOf(name))),
+                query.getCatalog(),
+                query.getSchema(),
+                query.getColumns().stream().map(column -> new ConnectorMaterializedViewDefinition.Column(column.getName(), column.getType(), column.getComment())).toList(),
+                materialization.gracePeriod(),
+                Optional.of(materialization.whenStale()),
+                query.getComment(),
+                query.getOwner(),
+                query.getPath());
     }
 
     static Optional<String> comment(ViewMetadata view)

@@ -1,11 +1,13 @@
 package io.serac.plugin.view;
 
 import com.google.inject.Inject;
+import io.serac.catalog.Materialization;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.ViewDefinition;
 import io.serac.plugin.ddl.property.SqlProperties;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
+import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
@@ -27,9 +29,22 @@ public record Views(SeracCatalog catalog, ViewFormat format)
     @Inject
     public Views {}
 
+    /// Empty for a materialized view.
     public Optional<ConnectorViewDefinition> find(ConnectorSession session, SchemaTableName name)
     {
-        return catalog.loadView(session, name).map(view -> format.toTrino(name, view));
+        return catalog.loadView(session, name).flatMap(view -> ordinary(name, view));
+    }
+
+    public Optional<RelationColumnsMetadata> columns(ConnectorSession session, SchemaTableName name)
+    {
+        return catalog.loadView(session, name).map(view -> Materialization.of(view).isPresent()
+                ? RelationColumnsMetadata.forMaterializedView(name, format.toMaterialized(name, view).getColumns())
+                : RelationColumnsMetadata.forView(name, format.toTrino(name, view).getColumns()));
+    }
+
+    Optional<ConnectorViewDefinition> ordinary(SchemaTableName name, ViewMetadata view)
+    {
+        return Materialization.of(view).isPresent() ? Optional.empty() : Optional.of(format.toTrino(name, view));
     }
 
     /// Also for a view in another dialect.

@@ -78,7 +78,7 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
     /// Checks the table's properties too, so that a bad one fails the statement before it reads anything.
     ///
     /// @param parent the snapshot whose rows stay beside the new ones
-    WriteTarget target(ConnectorSession session, CatalogTable table, @Nullable Snapshot parent)
+    public WriteTarget target(ConnectorSession session, CatalogTable table, @Nullable Snapshot parent)
     {
         WriteTarget target = WriteTarget.of(session, table);
         writers.check(target);
@@ -90,7 +90,7 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
         return new TableRows(session, version, table.credentials(), readers);
     }
 
-    /// Makes no snapshot if nothing is added or removed.
+    /// Makes no snapshot if nothing is added, removed or to be recorded.
     public void commit(ConnectorSession session, CatalogTable table, TableVersion planned, WrittenRows written, Plan plan)
     {
         WriteTarget target = WriteTarget.of(session, table);
@@ -99,7 +99,7 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
             files.deleteAll();
             BranchHead head = BranchHead.of(session, table, planned, transaction, readers);
             Removals removals = plan.at(head, files);
-            if (!written.files().isEmpty() || !removals.isEmpty()) {
+            if (!written.files().isEmpty() || !removals.isEmpty() || !written.summary().isEmpty()) {
                 addSnapshot(session, head, target, written, removals, files);
             }
         }));
@@ -132,7 +132,7 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
             ValidationException.check(mismatches.isEmpty(), "the rows do not fit the table's new schema: %s", mismatches);
         }
         List<DataFile> dataFiles = added.stream().map(file -> file.toDataFile(head.metadata(), specId)).toList();
-        Snapshot snapshot = new SnapshotBuilder(session, head, new DeleteWriter(head, target.settings(), files, writers), executor).commit(dataFiles, removals);
+        Snapshot snapshot = new SnapshotBuilder(session, head, new DeleteWriter(head, target.settings(), files, writers), executor).commit(dataFiles, removals, written.summary());
         new StatisticsFiles(head.transaction(), files::adopt).extend(snapshot, written.sketches(), removals.everything());
     }
 }

@@ -14,6 +14,7 @@ import io.serac.plugin.maintenance.Arguments;
 import io.serac.plugin.maintenance.cleanup.References.Kind;
 import io.serac.plugin.write.file.WriteProperties;
 import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.session.PropertyMetadata;
 import org.apache.iceberg.ExpireSnapshots.CleanupLevel;
 import org.apache.iceberg.GenericStatisticsFile;
@@ -44,6 +45,8 @@ import static io.trino.spi.session.PropertyMetadata.integerProperty;
 public record ExpireSnapshots(Commits commits, Ownerships ownerships)
         implements TableProcedure.Local
 {
+    public record Rule(Instant cutoff, Optional<Integer> retainLast, boolean cleanMetadata) {}
+
     private record Expiry(TableMetadata before, TableMetadata after, Map<String, Kind> files) {}
 
     @Inject
@@ -73,16 +76,22 @@ public record ExpireSnapshots(Commits commits, Ownerships ownerships)
         Instant cutoff = Retention.SNAPSHOTS.cutoff(invocation, defaultRetention(invocation));
         Optional<Integer> retainLast = invocation.optional("retain_last", Integer.class);
         checkProcedureArgument(retainLast.orElse(1) >= 1, "Number of snapshots to retain must be at least 1");
-        Ownership ownership = ownerships.of(invocation.session(), table);
+        return expire(invocation.session(), table, new Rule(cutoff, retainLast, invocation.required("clean_expired_metadata", Boolean.class)), Arguments.dryRun(invocation));
+    }
+
+    /// Takes the cutoff as it is, without the minimum that the procedure's callers are held to.
+    public Map<String, Long> expire(ConnectorSession session, CatalogTable table, Rule rule, boolean dryRun)
+    {
+        Ownership ownership = ownerships.of(session, table);
 
         Function<Transaction, Expiry> expire = transaction -> {
             TableMetadata before = Commits.metadata(transaction);
             Ownership.checkCanDelete(table, before);
-            org.apache.iceberg.ExpireSnapshots update = transaction.expireSnapshots().expireOlderThan(cutoff.toEpochMilli()).cleanupLevel(CleanupLevel.NONE);
-            retainLast.ifPresent(update::retainLast);
+            org.apache.iceberg.ExpireSnapshots update = transaction.expireSnapshots().expireOlderThan(rule.cutoff().toEpochMilli()).cleanupLevel(CleanupLevel.NONE);
+            rule.retainLast().ifPresent(update::retainLast);
             update.commit();
             keepStatistics(before, transaction);
-            if (invocation.required("clean_expired_metadata", Boolean.class)) {
+            if (rule.cleanMetadata()) {
                 UnusedMetadata.remove(table, transaction, ownerships.planner());
             }
             TableMetadata after = Commits.metadata(transaction);
@@ -91,7 +100,6 @@ public record ExpireSnapshots(Commits commits, Ownerships ownerships)
             return new Expiry(before, after, files);
         };
 
-        boolean dryRun = Arguments.dryRun(invocation);
         Expiry expiry = dryRun ? expire.apply(table.table().newTransaction()) : commits.commitAndGet(table, expire);
         Ownership.Deletable deletable = ownership.amongFormer(expiry.files().keySet(), Optional.of(expiry.after()));
         if (!dryRun) {

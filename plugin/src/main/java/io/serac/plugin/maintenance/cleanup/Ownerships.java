@@ -40,7 +40,7 @@ public record Ownerships(SeracCatalog catalog, ScanPlanner planner, CleanupConfi
     private List<CatalogTable> neighbours(ConnectorSession session, CatalogTable table)
     {
         Folders folders = Folders.of(table);
-        List<Callable<Optional<CatalogTable>>> loads = catalog.listTables(session, Optional.empty()).stream()
+        List<Callable<Optional<CatalogTable>>> loads = catalog.listTablesWithHidden(session).stream()
                 .filter(name -> !name.equals(table.name()))
                 .<Callable<Optional<CatalogTable>>>map(name -> () -> loadIfNear(session, name, folders))
                 .toList();

@@ -33,23 +33,23 @@ public record Purge(SeracCatalog catalog, Ownerships ownerships)
         return Procedures.of("purge_table", List.of(new Argument("SCHEMA_NAME", VARCHAR), new Argument("TABLE_NAME", VARCHAR)), call -> {
             SchemaTableName name = call.tableName();
             call.accessControl().checkCanDropTable(null, name);
-            dropWithFiles(call.session(), catalog.loadTable(call.session(), name).orElseThrow(() -> new TableNotFoundException(name)));
+            dropWithFiles(call.session(), catalog.loadTable(call.session(), name).orElseThrow(() -> new TableNotFoundException(name)), () -> catalog.dropTable(call.session(), name));
         });
     }
 
     /// A table whose files must stay can still be dropped.
     @Override
-    public void purge(ConnectorSession session, CatalogTable table)
+    public void purge(ConnectorSession session, CatalogTable table, Runnable removeName)
     {
         if (Ownership.canDelete(table)) {
-            dropWithFiles(session, table);
+            dropWithFiles(session, table, removeName);
         }
         else {
-            catalog.dropTable(session, table.name());
+            removeName.run();
         }
     }
 
-    private void dropWithFiles(ConnectorSession session, CatalogTable table)
+    private void dropWithFiles(ConnectorSession session, CatalogTable table, Runnable removeName)
     {
         Ownership ownership = ownerships.of(session, table);
         TableMetadata metadata = table.metadata();
@@ -61,7 +61,7 @@ public record Purge(SeracCatalog catalog, Ownerships ownerships)
             }
         }
         Ownership.Deletable deletable = ownership.amongFormer(files, Optional.empty());
-        catalog.dropTable(session, table.name());
+        removeName.run();
         deletable.delete();
     }
 }

@@ -19,6 +19,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 
@@ -34,7 +35,7 @@ public record SnapshotBuilder(ConnectorSession session, BranchHead head, DeleteW
     /// Iceberg polls for the end of parallel work, which takes longer than a few manifests do.
     private static final int MIN_PARALLEL_MANIFESTS = 16;
 
-    public Snapshot commit(List<DataFile> added, Removals removals)
+    public Snapshot commit(List<DataFile> added, Removals removals, Map<String, String> summary)
     {
         SnapshotUpdate<?> update = removals.isEmpty() ? append(added) : removals.everything() ? replaceAll(added) : change(added, removals);
         boolean parallel = !removals.isEmpty() && head.rows().scan(Filter.all()).manifests().size() >= MIN_PARALLEL_MANIFESTS;
@@ -43,6 +44,7 @@ public record SnapshotBuilder(ConnectorSession session, BranchHead head, DeleteW
         update.toBranch(head.branch());
         update.set("trino_query_id", session.getQueryId());
         update.set("trino_user", session.getUser());
+        summary.forEach(update::set);
         update.commit();
         return head.transaction().table().snapshot(head.branch());
     }
