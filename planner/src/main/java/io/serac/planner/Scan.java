@@ -1,6 +1,7 @@
 package io.serac.planner;
 
 import com.google.common.base.Suppliers;
+import com.google.common.math.LongMath;
 import io.serac.common.filter.Filter;
 import io.serac.planner.manifest.ManifestRef;
 import io.serac.planner.manifest.SnapshotFiles;
@@ -12,6 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -64,6 +66,12 @@ public final class Scan
     public List<ManifestRef> manifests()
     {
         return manifests.get();
+    }
+
+    /// The live files or rows of all manifests, whatever the filter, or the largest long if the manifest list does not say.
+    public long liveCount(Function<ManifestRef, ManifestRef.Counts> kind)
+    {
+        return manifests().stream().map(kind).mapToLong(counts -> counts.live() < 0 ? Long.MAX_VALUE : counts.live()).reduce(0, LongMath::saturatedAdd);
     }
 
     /// The data files that may have matching rows, a manifest at a time.

@@ -16,8 +16,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
+import static java.util.Comparator.comparingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
 public class TestSplitPacker
@@ -60,6 +62,16 @@ public class TestSplitPacker
     public void testLargeScanHasSplitsOfTheLargestSize()
     {
         assertThat(pack(IntStream.range(0, 100).mapToObj(index -> file(index, 256 * MEGABYTE, 1_000_000)).toList())).hasSize(400);
+    }
+
+    @Test
+    public void testBucketsAreNotMixed()
+    {
+        List<ScanFile> files = IntStream.range(0, 10_000).mapToObj(index -> file(index, 2000, 20)).toList();
+        ToIntFunction<ScanFile> bucket = file -> (int) file.lineage().dataSequenceNumber() % 7;
+        List<List<ScanFile>> splits = ImmutableList.copyOf(new SplitPacker(files.iterator(), SIZING, bucket));
+        assertThat(splits).hasSizeLessThan(30).allSatisfy(split -> assertThat(split.stream().mapToInt(bucket).distinct()).hasSize(1));
+        assertThat(splits.stream().flatMap(List::stream).sorted(comparingLong(file -> file.lineage().dataSequenceNumber())).toList()).isEqualTo(files);
     }
 
     private static List<List<ScanFile>> pack(List<ScanFile> files)

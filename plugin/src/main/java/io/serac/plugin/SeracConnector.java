@@ -6,6 +6,7 @@ import io.airlift.bootstrap.LifeCycleManager;
 import io.serac.plugin.connector.Extensions;
 import io.serac.plugin.connector.Extensions.Properties;
 import io.serac.plugin.connector.PageSourceRouter;
+import io.serac.plugin.connector.PartitioningRouter;
 import io.serac.plugin.connector.SplitRouter;
 import io.serac.plugin.connector.Transactions;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
@@ -46,6 +47,7 @@ public record SeracConnector(
         Provider<SeracMetadata> metadata,
         SplitRouter splits,
         PageSourceRouter pageSources,
+        PartitioningRouter partitionings,
         Extensions.Registered registered)
         implements Connector
 {
@@ -103,7 +105,7 @@ public record SeracConnector(
     @Override
     public ConnectorNodePartitioningProvider getNodePartitioningProvider()
     {
-        return new ClassLoaderSafeNodePartitioningProvider(registered.partitioning().orElseThrow(UnsupportedOperationException::new), CLASS_LOADER);
+        return new ClassLoaderSafeNodePartitioningProvider(partitionings, CLASS_LOADER);
     }
 
     /// Without one, Trino uses its system access control and system roles.

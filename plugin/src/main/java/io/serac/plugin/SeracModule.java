@@ -8,6 +8,7 @@ import io.serac.plugin.changes.ChangesModule;
 import io.serac.plugin.compatibility.CompatibilityModule;
 import io.serac.plugin.connector.Extensions;
 import io.serac.plugin.connector.PageSourceRouter;
+import io.serac.plugin.connector.PartitioningRouter;
 import io.serac.plugin.connector.SecurityModule;
 import io.serac.plugin.connector.SplitRouter;
 import io.serac.plugin.connector.TransactionState;
@@ -35,6 +36,7 @@ public class SeracModule
         binder.bind(TransactionState.class);
         binder.bind(Transactions.class).in(SINGLETON);
         binder.bind(SplitRouter.class).in(SINGLETON);
+        binder.bind(PartitioningRouter.class).in(SINGLETON);
         binder.bind(PageSourceRouter.class).in(SINGLETON);
         install(new Extensions());
 

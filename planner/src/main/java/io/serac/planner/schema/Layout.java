@@ -15,6 +15,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -36,6 +37,11 @@ public record Layout(int specId, List<Field> fields)
         public boolean alwaysNull()
         {
             return transform.equals("void");
+        }
+
+        public OptionalInt bucketCount()
+        {
+            return transform.matches("bucket\\[\\d+]") ? OptionalInt.of(Integer.parseInt(transform, "bucket[".length(), transform.length() - 1, 10)) : OptionalInt.empty();
         }
 
         /// Empty if the source type or the transform is unknown.

@@ -8,9 +8,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
+import java.util.function.ToIntFunction;
 
-/// Deals files out into splits of about equal cost, keeping their order.
+/// Deals files out into splits of about equal cost, keeping their order. The files of a split are all of one bucket.
 ///
 /// It looks ahead far enough to tell whether the scan is small. If so it makes the splits smaller, so that every core gets some.
 public final class SplitPacker
@@ -23,15 +26,34 @@ public final class SplitPacker
     /// @param cores in the whole cluster
     public record Sizing(long maxSplitBytes, long openFileBytes, int cores) {}
 
+    private static final class OpenSplit
+    {
+        final List<ScanFile> files = new ArrayList<>();
+        long bytes;
+    }
+
     private final Iterator<ScanFile> files;
     private final Sizing sizing;
+    private final ToIntFunction<ScanFile> buckets;
     private final Deque<ScanFile> pending = new ArrayDeque<>();
+    private final SequencedMap<Integer, OpenSplit> open = new LinkedHashMap<>();
     private long targetBytes;
 
     public SplitPacker(Iterator<ScanFile> files, Sizing sizing)
     {
+        this(files, sizing, _ -> 0);
+    }
+
+    public SplitPacker(Iterator<ScanFile> files, Sizing sizing, ToIntFunction<ScanFile> buckets)
+    {
         this.files = files;
         this.sizing = sizing;
+        this.buckets = buckets;
+    }
+
+    public int bucketOf(List<ScanFile> split)
+    {
+        return buckets.applyAsInt(split.getFirst());
     }
 
     @Override
@@ -40,8 +62,6 @@ public final class SplitPacker
         if (targetBytes == 0) {
             targetBytes = chooseTarget();
         }
-        List<ScanFile> split = new ArrayList<>();
-        long bytes = 0;
         while (!pending.isEmpty() || files.hasNext()) {
             ScanFile file = pending.isEmpty() ? files.next() : pending.remove();
             int parts = file.part().count() > 1 ? 1 : Ints.saturatedCast(Math.min(Math.round((double) file.file().size() / targetBytes), file.file().recordCount()));
@@ -49,17 +69,19 @@ public final class SplitPacker
                 for (int index = parts - 1; index >= 0; index--) {
                     pending.addFirst(file.withPart(new ScanFile.Part(index, parts)));
                 }
+                continue;
             }
-            else if (split.isEmpty() || bytes + cost(file) / 2 <= targetBytes) {
-                split.add(file);
-                bytes += cost(file);
-            }
-            else {
+            int bucket = buckets.applyAsInt(file);
+            OpenSplit split = open.computeIfAbsent(bucket, _ -> new OpenSplit());
+            if (!split.files.isEmpty() && split.bytes + cost(file) / 2 > targetBytes) {
                 pending.addFirst(file);
-                break;
+                open.remove(bucket);
+                return split.files;
             }
+            split.files.add(file);
+            split.bytes += cost(file);
         }
-        return split.isEmpty() ? endOfData() : split;
+        return open.isEmpty() ? endOfData() : open.pollFirstEntry().getValue().files;
     }
 
     private long chooseTarget()

@@ -24,7 +24,7 @@ public final class BundledSettings
 
     /// They tune machinery that Serac does not have, and change no query's result.
     static final Set<String> IGNORED = Stream.of(
-                    names("iceberg.", "bucket-execution", "delete-schema-locations-fallback", "equality-deletes-blocks-hash-enabled", "file-delete-threads", "glue.cache-table-metadata"),
+                    names("iceberg.", "delete-schema-locations-fallback", "equality-deletes-blocks-hash-enabled", "file-delete-threads", "glue.cache-table-metadata"),
                     names("iceberg.", "max-open-sort-files", "metadata-cache.enabled", "minimum-assigned-split-weight", "split-manager-threads", "writer-sort-buffer-size"),
                     names("iceberg.", "parquet-footer-cache.type", "parquet-footer-cache.memory.max-size", "encryption.plaintext-files-allowed-for-encrypted-tables"),
                     names("fs.memory-cache.", "max-content-length", "max-size", "ttl"),

@@ -8,6 +8,7 @@ import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.connector.ConnectorPageSourceProviderFactory;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.SystemTable;
@@ -70,7 +71,6 @@ public final class Extensions
             Set<SystemTable> systemTables,
             Optional<FunctionProvider> functions,
             Optional<ConnectorPageSinkProvider> pageSinks,
-            Optional<ConnectorNodePartitioningProvider> partitioning,
             Optional<ConnectorAccessControl> accessControl)
     {
         @Inject
@@ -88,7 +88,7 @@ public final class Extensions
         binder.bind(Registered.class).in(SINGLETON);
         Stream.of(Properties.class, Procedure.class, TableProcedureMetadata.class, ConnectorTableFunction.class, SystemTable.class)
                 .forEach(type -> newSetBinder(binder, type));
-        Stream.of(FunctionProvider.class, ConnectorPageSinkProvider.class, ConnectorNodePartitioningProvider.class, ConnectorAccessControl.class)
+        Stream.of(FunctionProvider.class, ConnectorPageSinkProvider.class, ConnectorAccessControl.class)
                 .forEach(type -> newOptionalBinder(binder, type));
     }
 
@@ -101,6 +101,12 @@ public final class Extensions
     public static void bindSplits(Binder binder, Class<?> handleClass, Class<? extends ConnectorSplitManager> manager)
     {
         newMapBinder(binder, new TypeLiteral<Class<?>>() {}, TypeLiteral.get(ConnectorSplitManager.class)).addBinding(handleClass).to(manager).in(SINGLETON);
+    }
+
+    /// Routes partitioning handles of one class to their provider.
+    public static void bindPartitioning(Binder binder, Class<? extends ConnectorPartitioningHandle> handleClass, Class<? extends ConnectorNodePartitioningProvider> provider)
+    {
+        newMapBinder(binder, new TypeLiteral<Class<?>>() {}, TypeLiteral.get(ConnectorNodePartitioningProvider.class)).addBinding(handleClass).to(provider).in(SINGLETON);
     }
 
     /// Routes splits of one class to their page sources.

@@ -7,7 +7,6 @@ import io.trino.plugin.base.expression.ConnectorExpressions;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
-import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.expression.Call;
@@ -67,7 +66,7 @@ final class FilterPushdown
     }
 
     /// The engine carries these domains across joins, to the scans on their other side.
-    static ConnectorTableProperties properties(SeracTableHandle handle)
+    static TupleDomain<ColumnHandle> enforcedDomains(SeracTableHandle handle)
     {
         Map<ColumnHandle, Domain> domains = new LinkedHashMap<>();
         for (Filter<Column> conjunct : handle.filter().conjuncts()) {
@@ -75,7 +74,6 @@ final class FilterPushdown
                 domains.put(in.column(), in.domain());
             }
         }
-        TupleDomain<ColumnHandle> predicate = handle.filter().matchesNone() ? TupleDomain.none() : TupleDomain.withColumnDomains(domains);
-        return new ConnectorTableProperties(predicate, Optional.empty(), Optional.empty(), List.of());
+        return handle.filter().matchesNone() ? TupleDomain.none() : TupleDomain.withColumnDomains(domains);
     }
 }

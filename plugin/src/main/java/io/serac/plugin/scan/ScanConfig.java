@@ -21,6 +21,8 @@ public class ScanConfig
     private int planningThreads = Math.min(32, 4 * Runtime.getRuntime().availableProcessors());
     private Duration dynamicFilteringWaitTimeout = new Duration(1, SECONDS);
     private Optional<DataSize> maxSplitSize = Optional.empty();
+    private boolean singleWorkerExecutionEnabled = true;
+    private boolean bucketExecutionEnabled = true;
     private boolean statisticsEnabled = true;
     private boolean projectionPushdownEnabled = true;
     private boolean useFileSizeFromMetadata = true;
@@ -99,6 +101,30 @@ public class ScanConfig
     public ScanConfig setMaxSplitSize(@Nullable DataSize maxSplitSize)
     {
         this.maxSplitSize = Optional.ofNullable(maxSplitSize);
+        return this;
+    }
+
+    public boolean isSingleWorkerExecutionEnabled()
+    {
+        return singleWorkerExecutionEnabled;
+    }
+
+    @Config("serac.single-worker-execution.enabled")
+    public ScanConfig setSingleWorkerExecutionEnabled(boolean singleWorkerExecutionEnabled)
+    {
+        this.singleWorkerExecutionEnabled = singleWorkerExecutionEnabled;
+        return this;
+    }
+
+    public boolean isBucketExecutionEnabled()
+    {
+        return bucketExecutionEnabled;
+    }
+
+    @Config("iceberg.bucket-execution")
+    public ScanConfig setBucketExecutionEnabled(boolean bucketExecutionEnabled)
+    {
+        this.bucketExecutionEnabled = bucketExecutionEnabled;
         return this;
     }
 

@@ -5,6 +5,7 @@ import io.serac.plugin.table.SeracTableHandle;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableProperties;
@@ -72,9 +73,15 @@ public interface ScanFacet
     }
 
     @Override
+    default Optional<ConnectorTableHandle> applyPartitioning(ConnectorSession session, ConnectorTableHandle handle, Optional<ConnectorPartitioningHandle> required, List<ColumnHandle> columns)
+    {
+        return scan(handle).flatMap(scan -> pushdown().placement().bucketBy(session, transaction(), scan, required, columns));
+    }
+
+    @Override
     default ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle handle)
     {
-        return scan(handle).map(FilterPushdown::properties).orElseGet(ConnectorTableProperties::new);
+        return scan(handle).map(scan -> pushdown().properties(session, transaction(), scan)).orElseGet(ConnectorTableProperties::new);
     }
 
     @Override

@@ -30,7 +30,9 @@ public class ScanModule
         Extensions.bindProperties(binder, ScanSession.class);
         Extensions.bindSplits(binder, SeracTableHandle.class, ScanSplitManager.class);
         Extensions.bindSplits(binder, AggregateHandle.class, ScanSplitManager.class);
+        Extensions.bindPartitioning(binder, ScanPartitioning.Handle.class, ScanPartitioning.class);
         binder.bind(ScanSplitManager.class).in(SINGLETON);
+        binder.bind(Placement.class).in(SINGLETON);
         binder.bind(ScanPushdown.class).in(SINGLETON);
         binder.bind(Scans.class).in(SINGLETON);
         closingBinder(binder).registerExecutor(ExecutorService.class);

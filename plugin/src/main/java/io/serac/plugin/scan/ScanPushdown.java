@@ -17,6 +17,7 @@ import io.trino.spi.connector.AggregationApplicationResult;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.LimitApplicationResult;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SortItem;
@@ -41,7 +42,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 /// Takes limits and aggregates into a scan, and tells the optimizer what the scan will return.
-public record ScanPushdown(Scans scans, Tables tables)
+public record ScanPushdown(Scans scans, Tables tables, Placement placement)
 {
     // Past this, the rows that a top-N scan keeps are spread over too many pages for it to save much
     private static final int MAX_TOP_N = 10_000;
@@ -88,6 +89,11 @@ public record ScanPushdown(Scans scans, Tables tables)
         return answers(transaction).aggregates()
                 .computeIfAbsent(List.of(handle.version(), handle.filter(), aggregates), _ -> AggregatePlan.of(scans.of(session, transaction, handle), aggregates))
                 .map(plan -> AggregateHandle.of(handle, aggregates, plan).asResult());
+    }
+
+    ConnectorTableProperties properties(ConnectorSession session, TransactionState transaction, SeracTableHandle handle)
+    {
+        return new ConnectorTableProperties(FilterPushdown.enforcedDomains(handle), placement.partitioning(session, transaction, handle), Optional.empty(), List.of());
     }
 
     TableStatistics statistics(ConnectorSession session, TransactionState transaction, SeracTableHandle handle)

@@ -24,6 +24,8 @@ public record ScanSession(ScanConfig config)
     private static final String PROJECTION_PUSHDOWN = "projection_pushdown_enabled";
     private static final String STATISTICS = "statistics_enabled";
     private static final String DYNAMIC_FILTERING_WAIT = "dynamic_filtering_wait_timeout";
+    private static final String SINGLE_WORKER_EXECUTION = "single_worker_execution_enabled";
+    private static final String BUCKET_EXECUTION = "bucket_execution_enabled";
     private static final String MAX_SPLIT_SIZE = "max_split_size";
     private static final String FILE_SIZE_FROM_METADATA = "use_file_size_from_metadata";
     private static final String IGNORE_PARQUET_STATISTICS = "parquet_ignore_statistics";
@@ -42,6 +44,8 @@ public record ScanSession(ScanConfig config)
                 booleanProperty(PROJECTION_PUSHDOWN, "Read only the fields of a row that a query uses", config.isProjectionPushdownEnabled(), false),
                 booleanProperty(STATISTICS, "Give table statistics to the optimizer", config.isStatisticsEnabled(), false),
                 durationProperty(DYNAMIC_FILTERING_WAIT, "How long a large scan waits for dynamic filters", config.getDynamicFilteringWaitTimeout(), false),
+                booleanProperty(SINGLE_WORKER_EXECUTION, "On a cluster with one worker, join and aggregate without exchanges", config.isSingleWorkerExecutionEnabled(), false),
+                booleanProperty(BUCKET_EXECUTION, "Join and aggregate on a bucketed column without exchanges", config.isBucketExecutionEnabled(), false),
                 dataSizeProperty(MAX_SPLIT_SIZE, "Largest split, in place of the table's read.split.target-size", config.getMaxSplitSize().orElse(null), true),
                 booleanProperty(FILE_SIZE_FROM_METADATA, "Trust the file sizes in manifests", config.isUseFileSizeFromMetadata(), false),
                 booleanProperty(IGNORE_PARQUET_STATISTICS, "Do not prune by the statistics in Parquet files", config.isIgnoreParquetStatistics(), false),
@@ -76,6 +80,16 @@ public record ScanSession(ScanConfig config)
     static Duration dynamicFilteringWait(ConnectorSession session)
     {
         return session.getProperty(DYNAMIC_FILTERING_WAIT, Duration.class);
+    }
+
+    static boolean singleWorkerExecutionEnabled(ConnectorSession session)
+    {
+        return session.getProperty(SINGLE_WORKER_EXECUTION, Boolean.class);
+    }
+
+    static boolean bucketExecutionEnabled(ConnectorSession session)
+    {
+        return session.getProperty(BUCKET_EXECUTION, Boolean.class);
     }
 
     public static Optional<DataSize> maxSplitSize(ConnectorSession session)

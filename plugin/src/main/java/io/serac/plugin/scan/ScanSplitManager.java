@@ -8,6 +8,8 @@ import io.serac.planner.MatchIterator;
 import io.serac.planner.Scan;
 import io.serac.planner.manifest.ManifestRef;
 import io.serac.planner.schema.Column;
+import io.serac.planner.schema.Partition;
+import io.serac.planner.split.Bucketing;
 import io.serac.planner.split.ScanFile;
 import io.serac.planner.split.SplitPacker;
 import io.serac.planner.summary.TopN;
@@ -28,11 +30,14 @@ import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.FixedSplitSource;
 import io.trino.spi.expression.Constant;
 
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_METADATA;
@@ -74,7 +79,7 @@ public record ScanSplitManager(Transactions transactions, Scans scans, NodeManag
         if (handle.hints().limit().isPresent()) {
             files = ScanFile.untilCertain(files, handle.hints().limit().getAsLong());
         }
-        SplitPacker packer = new SplitPacker(files, sizing(session, transaction.table(session, handle.version().name())));
+        SplitPacker packer = new SplitPacker(files, sizing(session, transaction.table(session, handle.version().name())), buckets(handle));
         long waitMillis = dynamic && isLarge(scan) ? ScanSession.dynamicFilteringWait(session).toMillis() : 0;
         return new ScanSplitSource(handle, matches, packer, executor, dynamic ? OptionalLong.of(waitMillis) : OptionalLong.empty());
     }
@@ -83,8 +88,24 @@ public record ScanSplitManager(Transactions transactions, Scans scans, NodeManag
     {
         return new SplitPacker.Sizing(
                 ScanSession.maxSplitSize(session).map(DataSize::toBytes).orElseGet(() -> size(table, SPLIT_SIZE, SPLIT_SIZE_DEFAULT)),
-                size(table, SPLIT_OPEN_FILE_COST, table.storage().isLocal() ? LOCAL_OPEN_FILE_BYTES : REMOTE_OPEN_FILE_BYTES),
+                openFileBytes(table),
                 Math.max(1, nodes.getWorkerNodes().size()) * Runtime.getRuntime().availableProcessors());
+    }
+
+    private static ToIntFunction<ScanFile> buckets(SeracTableHandle handle)
+    {
+        if (handle.hints().bucketing().isEmpty()) {
+            return _ -> 0;
+        }
+        Bucketing bucketing = handle.hints().bucketing().get();
+        Map<Partition, Integer> known = new HashMap<>();
+        return file -> known.computeIfAbsent(file.partition(), partition -> bucketing.bucketOf(partition, handle.version().files().layout(partition.specId())));
+    }
+
+    /// What opening one of the table's files costs, as so many bytes read.
+    static long openFileBytes(CatalogTable table)
+    {
+        return size(table, SPLIT_OPEN_FILE_COST, table.storage().isLocal() ? LOCAL_OPEN_FILE_BYTES : REMOTE_OPEN_FILE_BYTES);
     }
 
     private static long size(CatalogTable table, String property, long defaultValue)
@@ -99,15 +120,6 @@ public record ScanSplitManager(Transactions transactions, Scans scans, NodeManag
 
     private static boolean isLarge(Scan scan)
     {
-        long rows = 0;
-        long files = 0;
-        for (ManifestRef manifest : scan.manifests()) {
-            rows += manifest.rows().live();
-            files += manifest.files().live();
-            if (rows < 0 || files < 0 || rows >= MIN_ROWS_TO_WAIT || files >= MIN_FILES_TO_WAIT) {
-                return true;
-            }
-        }
-        return false;
+        return scan.liveCount(ManifestRef::rows) >= MIN_ROWS_TO_WAIT || scan.liveCount(ManifestRef::files) >= MIN_FILES_TO_WAIT;
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Futures;
 import io.airlift.concurrent.MoreFutures;
 import io.serac.planner.MatchIterator;
 import io.serac.planner.prune.FileFilter;
+import io.serac.planner.split.ScanFile;
 import io.serac.planner.split.ScanFiles;
 import io.serac.planner.split.SplitPacker;
 import io.serac.plugin.table.SeracTableHandle;
@@ -77,7 +78,8 @@ final class ScanSplitSource
         List<ConnectorSplit> splits = new ArrayList<>();
         long start = System.nanoTime();
         while (!finished && packer.hasNext() && splits.size() < maxSize && (splits.isEmpty() || System.nanoTime() - start < BATCH_NANOS)) {
-            splits.add(new ScanSplit(ScanFiles.encode(requireNonNull(packer.next()), keyType)));
+            List<ScanFile> files = requireNonNull(packer.next());
+            splits.add(new ScanSplit(ScanFiles.encode(files, keyType), packer.bucketOf(files)));
         }
         finished = finished || !packer.hasNext();
         return splits;

@@ -26,8 +26,13 @@ public record Scans(ScanPlanner planner)
 
     public Scan of(ConnectorSession session, TransactionState transaction, SeracTableHandle handle)
     {
+        return of(session, transaction, handle.version(), handle.filter());
+    }
+
+    Scan of(ConnectorSession session, TransactionState transaction, TableVersion version, Filter<Column> filter)
+    {
         return transaction.attachment(Started.class, () -> new Started(new ConcurrentHashMap<>())).scans().computeIfAbsent(
-                new Key(handle.version(), handle.filter()),
-                _ -> planner.scan(handle.version().files(), transaction.table(session, handle.version().name()).storage().fileIo(), handle.filter()));
+                new Key(version, filter),
+                _ -> planner.scan(version.files(), transaction.table(session, version.name()).storage().fileIo(), filter));
     }
 }

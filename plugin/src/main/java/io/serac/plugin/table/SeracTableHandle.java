@@ -2,6 +2,7 @@ package io.serac.plugin.table;
 
 import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Column;
+import io.serac.planner.split.Bucketing;
 import io.serac.planner.summary.TopN;
 
 import java.util.Optional;
@@ -16,11 +17,12 @@ public record SeracTableHandle(TableVersion version, Filter<Column> filter, Hint
 {
     /// @param columns those that the query reads, once that is known; statistics are computed for these alone
     /// @param constrainedIds the columns that the query's predicate names, whether or not it was pushed down
-    public record Hints(Optional<Set<Column>> columns, Set<Integer> constrainedIds, OptionalLong limit, Optional<TopN> topN) {}
+    /// @param bucketing what no split may mix
+    public record Hints(Optional<Set<Column>> columns, Set<Integer> constrainedIds, OptionalLong limit, Optional<TopN> topN, Optional<Bucketing> bucketing) {}
 
     public static SeracTableHandle of(TableVersion version)
     {
-        return new SeracTableHandle(version, Filter.all(), new Hints(Optional.empty(), Set.of(), OptionalLong.empty(), Optional.empty()));
+        return new SeracTableHandle(version, Filter.all(), new Hints(Optional.empty(), Set.of(), OptionalLong.empty(), Optional.empty(), Optional.empty()));
     }
 
     /// Whether the scan may leave out rows that match its filter.
@@ -31,22 +33,27 @@ public record SeracTableHandle(TableVersion version, Filter<Column> filter, Hint
 
     public SeracTableHandle withFilter(Filter<Column> newFilter, Set<Integer> constrainedIds)
     {
-        return new SeracTableHandle(version, newFilter, new Hints(hints.columns(), constrainedIds, hints.limit(), hints.topN()));
+        return new SeracTableHandle(version, newFilter, new Hints(hints.columns(), constrainedIds, hints.limit(), hints.topN(), hints.bucketing()));
     }
 
     public SeracTableHandle withColumns(Set<Column> columns)
     {
-        return new SeracTableHandle(version, filter, new Hints(Optional.of(columns), hints.constrainedIds(), hints.limit(), hints.topN()));
+        return new SeracTableHandle(version, filter, new Hints(Optional.of(columns), hints.constrainedIds(), hints.limit(), hints.topN(), hints.bucketing()));
     }
 
     public SeracTableHandle withLimit(long limit)
     {
-        return new SeracTableHandle(version, filter, new Hints(hints.columns(), hints.constrainedIds(), OptionalLong.of(limit), hints.topN()));
+        return new SeracTableHandle(version, filter, new Hints(hints.columns(), hints.constrainedIds(), OptionalLong.of(limit), hints.topN(), hints.bucketing()));
     }
 
     public SeracTableHandle withTopN(TopN topN)
     {
-        return new SeracTableHandle(version, filter, new Hints(hints.columns(), hints.constrainedIds(), hints.limit(), Optional.of(topN)));
+        return new SeracTableHandle(version, filter, new Hints(hints.columns(), hints.constrainedIds(), hints.limit(), Optional.of(topN), hints.bucketing()));
+    }
+
+    public SeracTableHandle withBucketing(Bucketing bucketing)
+    {
+        return new SeracTableHandle(version, filter, new Hints(hints.columns(), hints.constrainedIds(), hints.limit(), hints.topN(), Optional.of(bucketing)));
     }
 
     @Override

@@ -10,7 +10,6 @@ import io.serac.plugin.write.partition.BucketSqlFunction;
 import io.serac.plugin.write.partition.WritePartitioning;
 import io.serac.plugin.write.statistics.Analysis;
 import io.serac.plugin.write.statistics.DropStatistics;
-import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.function.FunctionProvider;
 
@@ -34,6 +33,6 @@ public class WriteModule
         newOptionalBinder(binder, FunctionProvider.class).setBinding().to(BucketSqlFunction.class).in(SINGLETON);
         Stream.of(DataWriters.class, WriteCommits.class, Inserts.class, RowChanges.class, Analysis.class).forEach(service -> binder.bind(service).in(SINGLETON));
         newOptionalBinder(binder, ConnectorPageSinkProvider.class).setBinding().to(PageSinks.class).in(SINGLETON);
-        newOptionalBinder(binder, ConnectorNodePartitioningProvider.class).setBinding().to(WritePartitioning.class).in(SINGLETON);
+        Extensions.bindPartitioning(binder, WritePartitioning.Handle.class, WritePartitioning.class);
     }
 }

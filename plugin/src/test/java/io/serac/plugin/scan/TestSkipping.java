@@ -92,7 +92,10 @@ public class TestSkipping
         Schema schema = new Schema(optional(1, "id", Types.LongType.get()));
         ForeignTable.create("tens", schema, PartitionSpec.builderFor(schema).truncate("id", 10).build(), 2).append(LongStream.range(0, 400).mapToObj(id -> row(id)).toList());
         String sql = "EXPLAIN ANALYZE VERBOSE SELECT sum(id) FROM tens JOIN (SELECT nationkey + 100 AS id FROM tpch.tiny.nation) USING (id)";
-        assertThat(metric((String) lake().rows(lake().session("dynamic_filtering_wait_timeout", "1m"), sql).getFirst().getFirst(), "filesKept")).isEqualTo(3);
+        Session waiting = lake().session("dynamic_filtering_wait_timeout", "1m");
+        Session exchanging = Session.builder(waiting).setCatalogSessionProperty("lake", "single_worker_execution_enabled", "false").build();
+        assertThat(metric((String) lake().rows(exchanging, sql).getFirst().getFirst(), "filesKept")).isEqualTo(3);
+        assertThat(metric((String) lake().rows(waiting, sql).getFirst().getFirst(), "rowGroupsKept")).isEqualTo(3);
     }
 
     @Test
