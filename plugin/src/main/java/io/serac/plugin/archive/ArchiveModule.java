@@ -29,6 +29,5 @@ public class ArchiveModule
 
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(ArchiveStatusFunction.class).in(SINGLETON);
         Extensions.bindSplits(binder, ArchiveStatusFunction.Call.class, ArchiveStatusFunction.class);
-        Extensions.bindPageSources(binder, ArchiveStatusFunction.Split.class, ArchiveStatusFunction.class);
     }
 }

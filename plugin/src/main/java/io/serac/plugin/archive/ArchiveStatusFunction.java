@@ -1,10 +1,10 @@
 package io.serac.plugin.archive;
 
-import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.serac.catalog.CatalogTable;
 import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Column;
+import io.serac.plugin.changes.FixedRows;
 import io.serac.plugin.changes.HistoryFunction;
 import io.serac.plugin.connector.Transactions;
 import io.serac.plugin.inspect.FunctionScan;
@@ -13,49 +13,33 @@ import io.serac.plugin.table.TableVersion;
 import io.serac.plugin.write.change.Parallel;
 import io.serac.plugin.write.change.TableRows;
 import io.serac.plugin.write.change.TableRows.Found;
-import io.trino.spi.Page;
-import io.trino.spi.block.Block;
-import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorAccessControl;
-import io.trino.spi.connector.ConnectorPageSource;
-import io.trino.spi.connector.ConnectorPageSourceProvider;
-import io.trino.spi.connector.ConnectorPageSourceProviderFactory;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorSplitSource;
-import io.trino.spi.connector.ConnectorTableCredentials;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
-import io.trino.spi.connector.DynamicFilter;
-import io.trino.spi.connector.FixedPageSource;
-import io.trino.spi.connector.FixedSplitSource;
-import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.function.table.Argument;
 
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
-import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
-import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Locale.ENGLISH;
 
 /// `check_archive_status`: the current data files and their bytes, by storage class.
 final class ArchiveStatusFunction
         extends HistoryFunction
-        implements ConnectorSplitManager, ConnectorPageSourceProviderFactory, ConnectorPageSourceProvider
+        implements ConnectorSplitManager
 {
     private static final String BY_PARTITION = "GROUP_BY_PARTITION";
-    private static final int ROWS_PER_SPLIT = 1000;
     private static final List<Column> COLUMNS = List.of(
             resultColumn(0, "partition", VARCHAR),
             resultColumn(1, "storage_class", VARCHAR),
@@ -79,9 +63,9 @@ final class ArchiveStatusFunction
         }
     }
 
-    public record Group(String partition, String storageClass, String status) {}
+    private record Group(String partition, String storageClass, String status) {}
 
-    public record Row(Group group, long files, long bytes)
+    private record Row(Group group, long files, long bytes)
     {
         Row plus(Row other)
         {
@@ -91,16 +75,6 @@ final class ArchiveStatusFunction
         List<Object> values()
         {
             return List.of(utf8Slice(group.partition()), utf8Slice(group.storageClass()), utf8Slice(group.status()), files, bytes);
-        }
-    }
-
-    public record Split(List<Row> rows)
-            implements ConnectorSplit
-    {
-        @Override
-        public long getRetainedSizeInBytes()
-        {
-            return estimatedSizeOf(rows, row -> 160 + estimatedSizeOf(row.group().partition()));
         }
     }
 
@@ -133,36 +107,7 @@ final class ArchiveStatusFunction
         Map<Group, Row> rows = new LinkedHashMap<>();
         clients.use(table, objects -> Parallel.map(files, file -> row(call, file, objects.describe(file.entry())), readers.executor()))
                 .forEach(row -> rows.merge(row.group(), row, Row::plus));
-        return new FixedSplitSource(Lists.partition(List.copyOf(rows.values()), ROWS_PER_SPLIT).stream().map(Split::new).toList());
-    }
-
-    @Override
-    public ConnectorPageSourceProvider createPageSourceProvider()
-    {
-        return this;
-    }
-
-    @Override
-    public ConnectorPageSource createPageSource(
-            ConnectorTransactionHandle transaction,
-            ConnectorSession session,
-            ConnectorSplit split,
-            ConnectorTableHandle call,
-            Optional<ConnectorTableCredentials> credentials,
-            List<ColumnHandle> columns,
-            DynamicFilter dynamicFilter,
-            MemoryContext memory)
-    {
-        List<Row> rows = ((Split) split).rows();
-        Block[] blocks = columns.stream().map(column -> block((Column) column, rows)).toArray(Block[]::new);
-        return new FixedPageSource(List.of(new Page(rows.size(), blocks)));
-    }
-
-    private static Block block(Column column, List<Row> rows)
-    {
-        BlockBuilder block = column.type().createBlockBuilder(null, rows.size());
-        rows.forEach(row -> writeNativeValue(column.type(), block, row.values().get(COLUMNS.indexOf(column))));
-        return block.build();
+        return FixedRows.splits(call, rows.values().stream().map(row -> row.values().subList(call.byPartition() ? 0 : 1, COLUMNS.size())).toList());
     }
 
     private static Row row(Call call, Found file, StoredObject object)

@@ -16,7 +16,7 @@ public class ChangesModule
     {
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(AncestorsFunction.class).in(SINGLETON);
         Extensions.bindSplits(binder, AncestorsFunction.Call.class, AncestorsFunction.class);
-        Extensions.bindPageSources(binder, AncestorsFunction.Split.class, AncestorsFunction.class);
+        Extensions.bindPageSources(binder, FixedRows.class, FixedRows.PageSources.class);
 
         newSetBinder(binder, ConnectorTableFunction.class).addBinding().to(TableChangesFunction.class).in(SINGLETON);
         Extensions.bindSplits(binder, ChangesHandle.class, ChangeSplitManager.class);
