@@ -89,12 +89,9 @@ public class TestDamagedManifests
         Victim victim = Victim.of(manifestList, codec);
         int header = victim.headerLength();
         for (int length = 0; length < victim.bytes().length; length += length < header - 100 ? 97 : 1) {
-            // Nothing records a manifest list's length, so one that ends with its header is a valid empty list
-            if (!manifestList || length != header) {
-                byte[] cut = Arrays.copyOf(victim.bytes(), length);
-                assertThatThrownBy(() -> victim.planWith(cut)).as("length %s", length).hasMessageContaining(victim.path())
-                        .isInstanceOfSatisfying(TrinoException.class, e -> assertThat(e.getErrorCode()).isEqualTo(ICEBERG_INVALID_METADATA.toErrorCode()));
-            }
+            byte[] cut = Arrays.copyOf(victim.bytes(), length);
+            assertThatThrownBy(() -> victim.planWith(cut)).as("length %s", length).hasMessageContaining(victim.path())
+                    .isInstanceOfSatisfying(TrinoException.class, e -> assertThat(e.getErrorCode()).isEqualTo(ICEBERG_INVALID_METADATA.toErrorCode()));
         }
     }
 

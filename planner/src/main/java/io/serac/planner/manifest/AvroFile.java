@@ -11,6 +11,7 @@ import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
 
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -25,12 +26,21 @@ import static io.serac.common.SeracErrorCode.ICEBERG_MISSING_METADATA;
 import static java.util.Objects.requireNonNullElse;
 import static org.apache.avro.file.DataFileConstants.SYNC_SIZE;
 
-/// Reads a whole Avro metadata file, and turns any damage into an error that names it.
+/// A whole Avro metadata file. It turns any damage into an error that names it.
 final class AvroFile
 {
     private static final int MAX_BYTES = 1 << 30;
 
-    private AvroFile() {}
+    private final String kind;
+    private final String path;
+    private final byte[] bytes;
+
+    private AvroFile(String kind, String path, byte[] bytes)
+    {
+        this.kind = kind;
+        this.path = path;
+        this.bytes = bytes;
+    }
 
     interface Parser<R, T>
     {
@@ -38,15 +48,24 @@ final class AvroFile
                 throws IOException;
     }
 
-    static <R, T> T read(String kind, String path, FileIO io, DatumReader<R> recordReader, Parser<R, T> parser)
+    byte[] bytes()
     {
-        byte[] bytes = fetch(kind, path, io);
+        return bytes;
+    }
+
+    <R, T> T read(DatumReader<R> recordReader, Parser<R, T> parser)
+    {
         try (DataFileReader<R> records = new DataFileReader<>(new SeekableByteArrayInput(checkFraming(bytes)), recordReader)) {
             return parser.parse(records);
         }
         catch (IOException | RuntimeException e) {
-            throw new TrinoException(ICEBERG_INVALID_METADATA, "%s %s is damaged: %s".formatted(kind, path, reason(e)), e);
+            throw damaged(reason(e), e);
         }
+    }
+
+    TrinoException damaged(String reason, @Nullable Exception cause)
+    {
+        return new TrinoException(ICEBERG_INVALID_METADATA, "%s %s is damaged: %s".formatted(kind, path, reason), cause);
     }
 
     /// Iceberg's id for the field, or -1. Names differ between writers and versions.
@@ -90,14 +109,14 @@ final class AvroFile
         in.skipFixed(length);
     }
 
-    private static byte[] fetch(String kind, String path, FileIO io)
+    static AvroFile fetch(String kind, String path, FileIO io)
     {
         try (InputStream stream = io.newInputFile(path).newStream()) {
             byte[] bytes = stream.readNBytes(MAX_BYTES);
             if (bytes.length == MAX_BYTES) {
                 throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "%s %s is larger than the limit of 1 GB".formatted(kind, path));
             }
-            return bytes;
+            return new AvroFile(kind, path, bytes);
         }
         catch (NotFoundException | FileNotFoundException e) {
             throw new TrinoException(ICEBERG_MISSING_METADATA, "%s %s does not exist".formatted(kind, path), e);

@@ -39,7 +39,8 @@ public final class ManifestCache
     {
         if (snapshot.manifestList().isPresent()) {
             String path = snapshot.manifestList().get();
-            return (List<ManifestRef>) cache.get(new ListKey(snapshot.tableIdentity(), path), () -> ManifestListDecoder.read(path, io));
+            return (List<ManifestRef>) cache.get(new ListKey(snapshot.tableIdentity(), path), () ->
+                    ManifestListDecoder.read(ManifestListDecoder.fetch(path, io), snapshot.listSummary().orElseThrow(), io));
         }
         return (List<ManifestRef>) cache.get(new ListKey(snapshot.tableIdentity(), snapshot.snapshotId()), () -> snapshot.inlineManifests().stream()
                 .map(path -> ManifestListDecoder.inline(path, snapshot.snapshotId().orElseThrow(), io))
@@ -57,7 +58,7 @@ public final class ManifestCache
     {
         ManifestKey key = key(snapshot, ref);
         Set<Column> wanted = cache.peek(key) instanceof Manifest earlier ? Sets.union(columns, earlier.metrics().keySet()) : columns;
-        Manifest manifest = ManifestDecoder.read(ref, snapshot.layout(ref.specId()), wanted, io);
+        Manifest manifest = ManifestDecoder.read(ManifestDecoder.fetch(ref.path(), io), ref, snapshot.layout(ref.specId()), wanted);
         cache.put(key, manifest);
         return manifest;
     }

@@ -95,10 +95,19 @@ final class ManifestDecoder
         }
     }
 
-    static Manifest read(ManifestRef ref, Layout layout, Set<Column> columns, FileIO io)
+    static AvroFile fetch(String path, FileIO io)
     {
+        return AvroFile.fetch("Manifest", path, io);
+    }
+
+    static Manifest read(AvroFile file, ManifestRef ref, Layout layout, Set<Column> columns)
+    {
+        // Where there are counts they decide, as some writers record a wrong length
+        if (ref.files().live() == ABSENT && file.bytes().length < ref.length()) {
+            throw file.damaged("it has %s of its %s bytes".formatted(file.bytes().length, ref.length()), null);
+        }
         ManifestDecoder decoder = new ManifestDecoder(ref, layout, columns);
-        return AvroFile.read("Manifest", ref.path(), io, decoder, records -> {
+        return file.read(decoder, records -> {
             while (records.hasNext()) {
                 records.next(decoder);
             }

@@ -5,6 +5,7 @@ import io.airlift.slice.Slice;
 import io.serac.planner.manifest.ManifestRef.Counts;
 import io.serac.planner.manifest.ManifestRef.FieldSummary;
 import io.serac.planner.manifest.ManifestRef.Inherited;
+import io.trino.spi.TrinoException;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
@@ -16,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 import static io.airlift.slice.Slices.wrappedBuffer;
+import static io.serac.common.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
 import static io.serac.planner.manifest.Longs.ABSENT;
 import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
@@ -37,9 +40,37 @@ final class ManifestListDecoder
         index(schema);
     }
 
-    static List<ManifestRef> read(String path, FileIO io)
+    static AvroFile fetch(String path, FileIO io)
     {
-        return AvroFile.read("Manifest list", path, io, new GenericDatumReader<GenericRecord>(), records -> {
+        return AvroFile.fetch("Manifest list", path, io);
+    }
+
+    static List<ManifestRef> read(AvroFile file, ListSummary summary, FileIO io)
+    {
+        List<ManifestRef> manifests = decode(file);
+        summary.shortfall(manifests, path -> readIfSound(path, io)).ifPresent(shortfall -> {
+            throw file.damaged("it is cut short: " + shortfall, null);
+        });
+        return manifests;
+    }
+
+    /// A snapshot does not need its parent's list, which may have expired a moment ago.
+    private static Optional<List<ManifestRef>> readIfSound(String path, FileIO io)
+    {
+        try {
+            return Optional.of(decode(fetch(path, io)));
+        }
+        catch (TrinoException e) {
+            if (e.getErrorCode().equals(ICEBERG_FILESYSTEM_ERROR.toErrorCode())) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static List<ManifestRef> decode(AvroFile file)
+    {
+        return file.read(new GenericDatumReader<GenericRecord>(), records -> {
             ManifestListDecoder decoder = new ManifestListDecoder(records.getSchema());
             return Streams.stream(records.iterator()).map(decoder::manifest).toList();
         });
@@ -48,10 +79,9 @@ final class ManifestListDecoder
     /// A manifest that its snapshot names directly. Only its header tells its spec.
     static ManifestRef inline(String path, long snapshotId, FileIO io)
     {
-        int specId = AvroFile.read("Manifest", path, io, new GenericDatumReader<GenericRecord>(), records ->
-                Integer.parseInt(requireNonNullElse(records.getMetaString("partition-spec-id"), "0")));
-        Counts unknown = new Counts(ABSENT, ABSENT, ABSENT);
-        return new ManifestRef(path, io.newInputFile(path).getLength(), specId, false, new Inherited(snapshotId, 0, ABSENT), unknown, unknown, List.of());
+        AvroFile file = ManifestDecoder.fetch(path, io);
+        int specId = file.read(new GenericDatumReader<GenericRecord>(), records -> Integer.parseInt(requireNonNullElse(records.getMetaString("partition-spec-id"), "0")));
+        return new ManifestRef(path, file.bytes().length, specId, false, new Inherited(snapshotId, 0, ABSENT), Counts.UNKNOWN, Counts.UNKNOWN, List.of());
     }
 
     private void index(Schema schema)

@@ -25,6 +25,8 @@ public record ManifestRef(
 
     public record Counts(long added, long existing, long deleted)
     {
+        static final Counts UNKNOWN = new Counts(Longs.ABSENT, Longs.ABSENT, Longs.ABSENT);
+
         public long live()
         {
             return added == Longs.ABSENT || existing == Longs.ABSENT ? Longs.ABSENT : added + existing;

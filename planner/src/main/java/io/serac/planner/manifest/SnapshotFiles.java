@@ -22,7 +22,13 @@ import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_METADATA;
 ///
 /// @param tableIdentity separates cache entries of tables that reuse file names
 /// @param inlineManifests what early version 1 snapshots have in place of a manifest list
-public record SnapshotFiles(String tableIdentity, OptionalLong snapshotId, Optional<String> manifestList, List<String> inlineManifests, Map<Integer, Layout> layouts)
+public record SnapshotFiles(
+        String tableIdentity,
+        OptionalLong snapshotId,
+        Optional<String> manifestList,
+        Optional<ListSummary> listSummary,
+        List<String> inlineManifests,
+        Map<Integer, Layout> layouts)
 {
     /// @param snapshot null for a table that was never written to
     /// @param schema the one that the scan's columns come from
@@ -30,13 +36,13 @@ public record SnapshotFiles(String tableIdentity, OptionalLong snapshotId, Optio
     {
         Map<Integer, Layout> layouts = metadata.specs().stream().collect(toImmutableMap(PartitionSpec::specId, spec -> Layout.of(spec, schema, metadata)));
         if (snapshot == null) {
-            return new SnapshotFiles(tableIdentity, OptionalLong.empty(), Optional.empty(), List.of(), layouts);
+            return new SnapshotFiles(tableIdentity, OptionalLong.empty(), Optional.empty(), Optional.empty(), List.of(), layouts);
         }
         Optional<String> manifestList = Optional.ofNullable(snapshot.manifestListLocation());
         List<String> inlineManifests = manifestList.isPresent()
                 ? List.of()
                 : JsonUtil.parse(SnapshotParser.toJson(snapshot), json -> JsonUtil.getStringList("manifests", json));
-        return new SnapshotFiles(tableIdentity, OptionalLong.of(snapshot.snapshotId()), manifestList, inlineManifests, layouts);
+        return new SnapshotFiles(tableIdentity, OptionalLong.of(snapshot.snapshotId()), manifestList, manifestList.map(_ -> ListSummary.of(metadata, snapshot)), inlineManifests, layouts);
     }
 
     public Layout layout(int specId)
