@@ -24,7 +24,7 @@ public sealed interface TableProcedure
     List<PropertyMetadata<?>> arguments();
 
     /// Checks what the procedure needs beyond the right to execute it, which Trino has checked. The security context to pass is null.
-    default void checkAccess(ConnectorAccessControl accessControl, Invocation invocation) {}
+    void checkAccess(ConnectorAccessControl accessControl, Invocation invocation);
 
     /// Runs on the coordinator, and takes no `WHERE`.
     non-sealed interface Local

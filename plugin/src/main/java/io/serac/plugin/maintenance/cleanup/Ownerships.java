@@ -5,9 +5,12 @@ import io.airlift.concurrent.BoundedExecutor;
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CatalogTable;
+import io.serac.catalog.Locations;
 import io.serac.catalog.SeracCatalog;
 import io.serac.planner.ScanPlanner;
+import io.serac.plugin.inspect.TableAccess;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
 
@@ -34,21 +37,33 @@ public record Ownerships(SeracCatalog catalog, ScanPlanner planner, CleanupConfi
     Ownership of(ConnectorSession session, CatalogTable table)
     {
         Ownership.checkCanDelete(table, table.metadata());
-        return new Ownership(table, config.isCheckOtherTables() ? neighbours(session, table) : List.of(), planner);
+        return new Ownership(table, neighbours(session, table.name(), Folders.of(table)), planner);
     }
 
-    private List<CatalogTable> neighbours(ConnectorSession session, CatalogTable table)
+    /// Files that are made part of a table can be read through it, so whoever does that must be allowed to read the tables whose folders they are in.
+    ///
+    /// @param receiver the table that gets the files
+    /// @param location a file or a folder
+    public void checkCanTakeFiles(ConnectorSession session, ConnectorAccessControl accessControl, SchemaTableName receiver, String location)
     {
-        Folders folders = Folders.of(table);
+        String place = Locations.canonical(location);
+        neighbours(session, receiver, new Folders(place, place, place)).forEach(owner -> TableAccess.checkCanReadAll(accessControl, owner.name(), owner.metadata().schema()));
+    }
+
+    private List<CatalogTable> neighbours(ConnectorSession session, SchemaTableName table, Folders folders)
+    {
+        if (!config.isCheckOtherTables()) {
+            return List.of();
+        }
         List<Callable<Optional<CatalogTable>>> loads = catalog.listTablesWithHidden(session).stream()
-                .filter(name -> !name.equals(table.name()))
+                .filter(name -> !name.equals(table))
                 .<Callable<Optional<CatalogTable>>>map(name -> () -> loadIfNear(session, name, folders))
                 .toList();
         try {
             return processWithAdditionalThreads(loads, new BoundedExecutor(executor, LOAD_THREADS)).stream().flatMap(Optional::stream).toList();
         }
         catch (ExecutionException e) {
-            throw CatalogErrors.translate("find the tables that share a folder with", table.name(), requireNonNull(e.getCause()));
+            throw CatalogErrors.translate("find the tables that share a folder with", table, requireNonNull(e.getCause()));
         }
     }
 

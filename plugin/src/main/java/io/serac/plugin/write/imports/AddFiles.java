@@ -10,6 +10,7 @@ import io.serac.plugin.commit.Commits;
 import io.serac.plugin.ddl.DdlConfig;
 import io.serac.plugin.execute.Invocation;
 import io.serac.plugin.execute.TableProcedure;
+import io.serac.plugin.maintenance.cleanup.Ownerships;
 import io.serac.plugin.read.FileReader;
 import io.serac.plugin.table.TableVersion;
 import io.serac.plugin.write.WriteCommits;
@@ -52,7 +53,7 @@ import static io.trino.spi.session.PropertyMetadata.stringProperty;
 import static org.apache.iceberg.TableProperties.DEFAULT_NAME_MAPPING;
 
 /// `add_files`: makes files part of a table where they are. They are never deleted if it fails.
-public record AddFiles(DdlConfig config, WriteCommits commits)
+public record AddFiles(DdlConfig config, WriteCommits commits, Ownerships ownerships)
         implements TableProcedure.Local
 {
     private static final String LOCATION = "location";
@@ -86,6 +87,7 @@ public record AddFiles(DdlConfig config, WriteCommits commits)
             throw new TrinoException(PERMISSION_DENIED, "add_files procedure is disabled");
         }
         accessControl.checkCanInsertIntoTable(null, invocation.table().name(), Optional.empty());
+        ownerships.checkCanTakeFiles(invocation.session(), accessControl, invocation.table().name(), location(invocation).toString());
     }
 
     @Override
