@@ -1,5 +1,6 @@
 package io.serac.plugin.write;
 
+import com.google.common.primitives.Longs;
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogTable;
 import io.serac.plugin.commit.Commits;
@@ -10,11 +11,15 @@ import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.RetryMode;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.TableProperties;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,7 +42,8 @@ public final class PendingWrite
     private static final Logger log = Logger.get(PendingWrite.class);
     /// Long enough for the engine to have stopped the statement's tasks.
     private static final long SECOND_SWEEP_SECONDS = 3;
-    private static final long MAX_FILES_FOR_SECOND_SWEEP = 100_000;
+    /// About ten requests to an object store. What lies beyond is left to `remove_orphan_files`.
+    private static final long MAX_LISTED_FILES = 10_000;
 
     private enum State
     {
@@ -108,13 +114,25 @@ public final class PendingWrite
 
     private void rollBack()
     {
-        if (state.compareAndSet(State.WRITING, State.ABANDONED)) {
-            executor.execute(() -> {
-                if (sweep(target.dataFolder(), Set.of()) <= MAX_FILES_FOR_SECOND_SWEEP) {
-                    CompletableFuture.delayedExecutor(SECOND_SWEEP_SECONDS, TimeUnit.SECONDS, executor).execute(() -> sweep(target.dataFolder(), Set.of()));
-                }
-            });
+        if (state.compareAndSet(State.WRITING, State.ABANDONED) && (hasFlatFolder() || knownFiles() <= MAX_LISTED_FILES)) {
+            Runnable sweep = () -> sweep(target.dataFolder(), hasFlatFolder(), Set.of());
+            executor.execute(sweep);
+            CompletableFuture.delayedExecutor(SECOND_SWEEP_SECONDS, TimeUnit.SECONDS, executor).execute(sweep);
         }
+    }
+
+    private boolean hasFlatFolder()
+    {
+        return target.layout().unpartitioned() && !target.settings().flag(TableProperties.OBJECT_STORE_ENABLED, false);
+    }
+
+    private long knownFiles()
+    {
+        return Optional.ofNullable(table.metadata().currentSnapshot())
+                .map(Snapshot::summary)
+                .map(summary -> summary.get(SnapshotSummary.TOTAL_DATA_FILES_PROP))
+                .map(Longs::tryParse)
+                .orElse(0L);
     }
 
     /// A task that ran twice wrote to the same folders both times.
@@ -122,19 +140,19 @@ public final class PendingWrite
     {
         if (retryMode != RetryMode.NO_RETRIES) {
             Set<String> reported = paths.stream().map(path -> table.storage().resolve(path).fileName()).collect(toImmutableSet());
-            executor.execute(() -> paths.stream().map(path -> path.substring(0, path.lastIndexOf('/'))).distinct().forEach(folder -> sweep(folder, reported)));
+            executor.execute(() -> paths.stream().map(path -> path.substring(0, path.lastIndexOf('/'))).distinct().forEach(folder -> sweep(folder, true, reported)));
         }
     }
 
     /// Deletes the writers' files in a folder, but for some names.
     ///
-    /// @return how many files the folder has
-    private long sweep(String folder, Set<String> keptNames)
+    /// @param flat whether they lie directly in it, so that the listing can begin at their names
+    private void sweep(String folder, boolean flat, Set<String> keptNames)
     {
-        long count = 0;
         List<String> strays = new ArrayList<>();
         try {
-            for (FileIterator files = table.storage().fileSystem().listFiles(table.storage().resolve(folder)); files.hasNext(); count++) {
+            FileIterator files = table.storage().fileSystem().listFilesStartingFrom(table.storage().resolve(folder), flat ? target.writeId() : "");
+            for (long listed = 0; listed - strays.size() - keptNames.size() < MAX_LISTED_FILES && files.hasNext(); listed++) {
                 Location file = files.next().location();
                 if (file.fileName().startsWith(target.writeId()) && !keptNames.contains(file.fileName())) {
                     strays.add(file.toString());
@@ -145,7 +163,6 @@ public final class PendingWrite
             log.warn(e, "Could not look for the files of a failed write in %s", folder);
         }
         OutputFiles.delete(table.storage(), strays);
-        return count;
     }
 
     private static Map<String, PendingWrite> started(TransactionState transaction)
