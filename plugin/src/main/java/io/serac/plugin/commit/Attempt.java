@@ -1,5 +1,6 @@
 package io.serac.plugin.commit;
 
+import io.serac.common.BoundedCache;
 import io.trino.spi.connector.SchemaTableName;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.TableMetadata;
@@ -7,10 +8,8 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -32,9 +31,10 @@ final class Attempt
 
     private Attempt() {}
 
-    static <T> T run(SchemaTableName name, TableOperations table, Function<Transaction, T> change)
+    static <T> T run(SchemaTableName name, TableOperations table, BoundedCache<String, byte[]> recentLists, Function<Transaction, T> change)
     {
-        Pinned pinned = new Pinned(table, table.refresh(), ConcurrentHashMap.newKeySet());
+        TableMetadata base = table.refresh();
+        Pinned pinned = new Pinned(table, base, new AttemptIo(table.io(), base, ConcurrentHashMap.newKeySet(), recentLists));
         Transaction transaction = org.apache.iceberg.Transactions.newTransaction(name.toString(), pinned, _ -> {});
         T result;
         try {
@@ -42,15 +42,14 @@ final class Attempt
         }
         catch (RuntimeException e) {
             // Iceberg cleans up only after a transaction that it was asked to commit
-            CatalogUtil.deleteFiles(table.io(), pinned.written(), "uncommitted");
+            CatalogUtil.deleteFiles(table.io(), pinned.io().written(), "uncommitted");
             throw e;
         }
         transaction.commitTransaction();
         return result;
     }
 
-    /// @param written the metadata files that the attempt has named
-    private record Pinned(TableOperations table, TableMetadata current, Set<String> written)
+    private record Pinned(TableOperations table, TableMetadata current, AttemptIo io)
             implements TableOperations
     {
         @Override
@@ -71,16 +70,10 @@ final class Attempt
         }
 
         @Override
-        public FileIO io()
-        {
-            return table.io();
-        }
-
-        @Override
         public String metadataFileLocation(String fileName)
         {
             String location = table.metadataFileLocation(fileName);
-            written.add(location);
+            io.written().add(location);
             return location;
         }
 
@@ -93,7 +86,7 @@ final class Attempt
         @Override
         public TableOperations temp(TableMetadata uncommitted)
         {
-            return new Pinned(table.temp(uncommitted), uncommitted, written);
+            return new Pinned(table.temp(uncommitted), uncommitted, io);
         }
     }
 }

@@ -2,79 +2,96 @@ package io.serac.plugin.commit;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.inject.Inject;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CatalogTable;
+import io.serac.common.BoundedCache;
 import io.serac.plugin.commit.Attempt.LostRaceException;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.security.ConnectorIdentity;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.util.Tasks;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.lang.ref.Reference;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_COMMIT_ERROR;
 import static io.serac.common.SeracErrorCode.ICEBERG_COMMIT_STATE_UNKNOWN;
-import static java.util.Objects.requireNonNull;
-import static org.apache.iceberg.TableProperties.COMMIT_MAX_RETRY_WAIT_MS;
-import static org.apache.iceberg.TableProperties.COMMIT_MIN_RETRY_WAIT_MS;
-import static org.apache.iceberg.TableProperties.COMMIT_NUM_RETRIES;
-import static org.apache.iceberg.TableProperties.COMMIT_TOTAL_RETRY_TIME_MS;
-import static org.apache.iceberg.TableProperties.COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT;
 
 /// The one way to change a table. Each failure is a coded `TrinoException`, and unless [#outcomeUnknown] says so, nothing was committed.
 ///
 /// This server's commits to one table take turns, so they race only with other servers and engines.
 public final class Commits
 {
-    // For tables that set none. Iceberg's four retries are too few for a busy table, and its waits too long for so many
-    private static final int RETRIES = 100;
-    private static final int MIN_WAIT_MILLIS = 20;
-    private static final int MAX_WAIT_MILLIS = 1000;
+    private static final long RECENT_LISTS_BYTES = 16 << 20;
 
-    private final LoadingCache<String, Lock> turns = Caffeine.newBuilder().weakValues().build(_ -> new ReentrantLock(true));
+    private final LoadingCache<String, TableQueue> queues = Caffeine.newBuilder().weakValues().build(_ -> new TableQueue());
+    private final BoundedCache<String, byte[]> recentLists = new BoundedCache<>(RECENT_LISTS_BYTES, (_, list) -> list.length);
+    private final Crowds crowds = new Crowds();
+    private final ExecutorService executor;
+
+    @Inject
+    public Commits(ExecutorService executor)
+    {
+        this.executor = executor;
+    }
+
+    private interface Queued<T>
+    {
+        T run(TableQueue queue)
+                throws InterruptedException;
+    }
 
     /// Calls `change` with a transaction on the table's newest version and commits it. After a lost race, it starts over.
     ///
     /// @param change commits its updates to the transaction, and reads the table from `transaction.table()`
     public void commit(CatalogTable table, Consumer<Transaction> change)
     {
-        commitAndGet(table, transaction -> {
-            change.accept(transaction);
-            return true;
-        });
+        commitAndGet(table, withResult(change));
     }
 
     /// As [#commit], returning what the successful call of `change` returned.
     public <T> T commitAndGet(CatalogTable table, Function<Transaction, T> change)
     {
         table.checkWritable();
-        TableMetadata settings = table.metadata();
-        AtomicReference<T> result = new AtomicReference<>();
-        inTurn(table, () -> Tasks.foreach(table)
-                .retry(Math.clamp(settings.propertyTryAsInt(COMMIT_NUM_RETRIES, RETRIES), 0, Integer.MAX_VALUE - 1))
-                .exponentialBackoff(
-                        settings.propertyTryAsInt(COMMIT_MIN_RETRY_WAIT_MS, MIN_WAIT_MILLIS),
-                        settings.propertyTryAsInt(COMMIT_MAX_RETRY_WAIT_MS, MAX_WAIT_MILLIS),
-                        settings.propertyTryAsInt(COMMIT_TOTAL_RETRY_TIME_MS, COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT),
-                        1.5)
-                .onlyRetryOn(LostRaceException.class)
-                .run(_ -> result.set(Attempt.run(table.name(), operations(table.table()), change))));
-        return requireNonNull(result.get());
+        return queued(table, queue -> queue.inTurn(() -> commitNow(table, change)));
+    }
+
+    /// As [#commit], but the same user's other such changes that are waiting for the table may share the transaction.
+    /// Each version of a table repeats all its snapshots, so fewer versions save much time and storage.
+    public void commitShared(ConnectorSession session, CatalogTable table, Consumer<Transaction> change)
+    {
+        table.checkWritable();
+        ConnectorIdentity user = session.getIdentity();
+        // The catalog sees one statement's name for the table, and its credentials
+        Object group = List.of(table.name(), user.getUser(), user.getGroups(), user.getExtraCredentials());
+        Duration patience = crowds.arrive(List.of(table.identity(), user.getUser()), session.getStart(), Instant.now());
+        queued(table, queue -> {
+            queue.together(group, patience, change, changes -> commitNow(table, withResult(changes)), executor);
+            return true;
+        });
     }
 
     /// Commits a transaction that creates or replaces a table.
     public void commitStaged(Transaction transaction)
     {
-        inTurn(CatalogTable.stagedBy(transaction), transaction::commitTransaction);
+        CatalogTable table = CatalogTable.stagedBy(transaction);
+        queued(table, queue -> queue.inTurn(() -> coded(table, () -> {
+            transaction.commitTransaction();
+            return true;
+        })));
     }
 
     /// Whether the commit may have happened, in which case its files must stay.
@@ -96,27 +113,44 @@ public final class Commits
         operations(transaction.table()).commit(current, change.apply(current));
     }
 
-    private void inTurn(CatalogTable table, Runnable commit)
+    private <T> T queued(CatalogTable table, Queued<T> commit)
     {
-        Lock turn = turns.get(table.identity());
+        TableQueue queue = queues.get(table.identity());
         try {
-            turn.lockInterruptibly();
+            return commit.run(queue);
         }
         catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new TrinoException(ICEBERG_COMMIT_ERROR, "Interrupted while waiting to commit to table " + table.name(), e);
         }
+        finally {
+            Reference.reachabilityFence(queue);
+        }
+    }
+
+    private <T> T commitNow(CatalogTable table, Function<Transaction, T> change)
+    {
+        return coded(table, () -> Retries.run(table.metadata(), () -> Attempt.run(table.name(), operations(table.table()), recentLists, change)));
+    }
+
+    private static Function<Transaction, Boolean> withResult(Consumer<Transaction> change)
+    {
+        return transaction -> {
+            change.accept(transaction);
+            return true;
+        };
+    }
+
+    private static <T> T coded(CatalogTable table, Supplier<T> commit)
+    {
         try {
-            commit.run();
+            return commit.get();
         }
         catch (LostRaceException | ValidationException e) {
             throw new TrinoException(ICEBERG_COMMIT_ERROR, "Failed to commit to table %s because of a concurrent change; retry the statement: %s".formatted(table.name(), e.getMessage()), e);
         }
         catch (RuntimeException e) {
             throw CatalogErrors.translate("commit to table", table.name(), e);
-        }
-        finally {
-            turn.unlock();
         }
     }
 

@@ -1,2 +1,2 @@
-/// Commits changes to tables. [Commits] queues, retries and reports; [Attempt] is one try.
+/// Commits changes to tables. [Commits] is the way in: it waits in a [TableQueue], makes an [Attempt], and [Retries] after a lost race.
 package io.serac.plugin.commit;

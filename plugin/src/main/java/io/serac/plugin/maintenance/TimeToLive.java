@@ -10,6 +10,7 @@ import io.serac.planner.Scan;
 import io.serac.planner.manifest.ManifestEntry;
 import io.serac.planner.schema.Partition;
 import io.serac.plugin.commit.Commits;
+import io.serac.plugin.commit.Updates;
 import io.serac.plugin.execute.Invocation;
 import io.serac.plugin.execute.TableProcedure;
 import io.serac.plugin.read.TableReaders;
@@ -20,6 +21,7 @@ import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.session.PropertyMetadata;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.util.DataFileSet;
 import org.apache.iceberg.util.DeleteFileSet;
 
@@ -68,7 +70,7 @@ public record TimeToLive(Commits commits, TableReaders readers)
                 OverwriteFiles delete = transaction.newOverwrite().deleteFiles(
                         DataFileSet.of(Lists.transform(files, file -> ContentFiles.dataFile(head.metadata(), file))),
                         DeleteFileSet.of(Lists.transform(LiveFiles.unusedDeletes(head.rows().scan(Filter.all()), files), file -> ContentFiles.deleteFile(head.metadata(), file))));
-                Updates.commit(transaction.table(), delete, invocation.session(), readers.executor());
+                Updates.commit(transaction, SnapshotRef.MAIN_BRANCH, delete, invocation.session(), readers.executor());
             }
             return ImmutableMap.of(
                     "deleted_partitions_count", (long) partitions.size(),

@@ -86,8 +86,14 @@ public record Inserts(TableDefinitions definitions, WriteCommits commits, PageIn
         WrittenRows written = WrittenRows.decode(fragments);
         PendingWrite pending = PendingWrite.of(transaction, target);
         TableVersion version = requireNonNull(planned(transaction).get(target.writeId()));
-        WriteCommits.Plan plan = overwrites(session) ? overwrite(session, pending.table(), version, written, !WriteCommits.ownScans(version, sources).isEmpty()) : (_, _) -> Removals.NONE;
-        pending.finish(written.paths(), () -> commits.commit(session, pending.table(), version, written, plan));
+        pending.finish(written.paths(), () -> {
+            if (overwrites(session)) {
+                commits.commit(session, pending.table(), version, written, overwrite(session, pending.table(), version, written, !WriteCommits.ownScans(version, sources).isEmpty()));
+            }
+            else {
+                commits.append(session, pending.table(), version, written);
+            }
+        });
         transaction.forget(target.name());
     }
 

@@ -19,6 +19,7 @@ import io.serac.plugin.write.file.DataWriters;
 import io.serac.plugin.write.file.NewFile;
 import io.serac.plugin.write.file.OutputFiles;
 import io.serac.plugin.write.file.WriteTarget;
+import io.serac.plugin.write.statistics.HeldSketches;
 import io.serac.plugin.write.statistics.StatisticsFiles;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -34,12 +35,13 @@ import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 /// Commits a statement's rows, deletes and distinct counts as one new version of the table.
-public record WriteCommits(Commits commits, TableReaders readers, DataWriters writers, ExecutorService executor)
+public record WriteCommits(Commits commits, TableReaders readers, DataWriters writers, HeldSketches heldSketches, ExecutorService executor)
 {
     /// Says what an attempt removes. Files that it writes for that go through `files`.
     public interface Plan
@@ -93,9 +95,20 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
     /// Makes no snapshot if nothing is added, removed or to be recorded.
     public void commit(ConnectorSession session, CatalogTable table, TableVersion planned, WrittenRows written, Plan plan)
     {
+        commit(session, table, planned, written, plan, change -> commits.commit(table, change));
+    }
+
+    /// Only adds rows, and so can share its commit with others.
+    public void append(ConnectorSession session, CatalogTable table, TableVersion planned, WrittenRows written)
+    {
+        commit(session, table, planned, written, (_, _) -> Removals.NONE, change -> commits.commitShared(session, table, change));
+    }
+
+    private void commit(ConnectorSession session, CatalogTable table, TableVersion planned, WrittenRows written, Plan plan, Consumer<Consumer<Transaction>> committer)
+    {
         WriteTarget target = WriteTarget.of(session, table);
         OutputFiles files = new OutputFiles(table.storage(), target);
-        files.deleteIfNotCommitted(() -> commits.commit(table, transaction -> {
+        files.deleteIfNotCommitted(() -> committer.accept(transaction -> {
             files.deleteAll();
             BranchHead head = BranchHead.of(session, table, planned, transaction, readers);
             Removals removals = plan.at(head, files);
@@ -133,6 +146,6 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
         }
         List<DataFile> dataFiles = added.stream().map(file -> file.toDataFile(head.metadata(), specId)).toList();
         Snapshot snapshot = new SnapshotBuilder(session, head, new DeleteWriter(head, target.settings(), files, writers), executor).commit(dataFiles, removals, written.summary());
-        new StatisticsFiles(head.transaction(), files::adopt).extend(snapshot, written.sketches(), removals.everything());
+        new StatisticsFiles(head.transaction(), files::adopt).extend(head.branch(), snapshot, written.sketches(), removals.everything(), heldSketches);
     }
 }

@@ -10,6 +10,7 @@ import io.serac.plugin.write.partition.BucketSqlFunction;
 import io.serac.plugin.write.partition.WritePartitioning;
 import io.serac.plugin.write.statistics.Analysis;
 import io.serac.plugin.write.statistics.DropStatistics;
+import io.serac.plugin.write.statistics.HeldSketches;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.function.FunctionProvider;
 
@@ -31,7 +32,7 @@ public class WriteModule
         TableProcedures.bind(binder, AddFiles.class, "add_files");
         TableProcedures.bind(binder, DropStatistics.class, "drop_extended_stats");
         newOptionalBinder(binder, FunctionProvider.class).setBinding().to(BucketSqlFunction.class).in(SINGLETON);
-        Stream.of(DataWriters.class, WriteCommits.class, Inserts.class, RowChanges.class, Analysis.class).forEach(service -> binder.bind(service).in(SINGLETON));
+        Stream.of(DataWriters.class, HeldSketches.class, WriteCommits.class, Inserts.class, RowChanges.class, Analysis.class).forEach(service -> binder.bind(service).in(SINGLETON));
         newOptionalBinder(binder, ConnectorPageSinkProvider.class).setBinding().to(PageSinks.class).in(SINGLETON);
         Extensions.bindPartitioning(binder, WritePartitioning.Handle.class, WritePartitioning.class);
     }

@@ -1,5 +1,6 @@
 package io.serac.plugin.commit;
 
+import io.serac.common.BoundedCache;
 import io.serac.plugin.commit.Attempt.LostRaceException;
 import io.trino.spi.connector.SchemaTableName;
 import org.apache.iceberg.BaseTable;
@@ -48,7 +49,7 @@ public class TestAttempt
 
     private static void attempt(String table, Runnable afterAppend)
     {
-        Attempt.run(new SchemaTableName("db", table), ((BaseTable) load(table)).operations(), transaction -> {
+        Attempt.run(new SchemaTableName("db", table), ((BaseTable) load(table)).operations(), new BoundedCache<>(0, (_, list) -> list.length), transaction -> {
             transaction.newAppend().appendFile(FILE).commit();
             afterAppend.run();
             return true;

@@ -70,6 +70,20 @@ public class TestCleanup
     }
 
     @Test
+    public void testExpiryAfterOverwriteKeepsEveryRef()
+    {
+        run("CREATE TABLE clean_refs AS SELECT 1 AS k",
+                "ALTER TABLE clean_refs EXECUTE create_tag('first')",
+                "INSERT INTO clean_refs VALUES 2",
+                "CREATE BRANCH side IN TABLE clean_refs",
+                "INSERT INTO clean_refs@side VALUES 3");
+        lake().rows(lake().session("insert_existing_partitions_behavior", "OVERWRITE"), "INSERT INTO clean_refs VALUES 4");
+        assertThat(execute("clean_refs", EXPIRE)).containsEntry("expired_snapshots_count", 1L).containsEntry("deleted_data_files_count", 0L);
+        Map.of("first", 1L, "side", 6L, "main", 4L).forEach((ref, sum) ->
+                assertThat(lake().rows(lake().bundled(), "SELECT sum(k) FROM clean_refs FOR VERSION AS OF '%s'".formatted(ref))).containsExactly(List.of(sum)));
+    }
+
+    @Test
     public void testRetentionHasMinimum()
     {
         run("CREATE TABLE clean_minimum (k integer)");
@@ -86,6 +100,7 @@ public class TestCleanup
     {
         run("CREATE TABLE clean_gc WITH (extra_properties = MAP(ARRAY['gc.enabled'], ARRAY['false'])) AS SELECT 1 AS k", "TRUNCATE TABLE clean_gc");
         Path folder = folder("clean_gc");
+        run("CREATE TABLE clean_borrower (k integer)", "ALTER TABLE clean_borrower EXECUTE add_files('file://%s/data', 'PARQUET')".formatted(folder));
         List<Path> files = filesIn(folder);
         assertAllRefuse("clean_gc", "gc.enabled");
 
@@ -96,6 +111,7 @@ public class TestCleanup
         lake().rows(purging, "DROP TABLE clean_dropped");
         assertThat(filesIn(folder)).hasSameElementsAs(files);
         assertThat(filesIn(dropped)).isEmpty();
+        assertThat(rows("SELECT * FROM clean_borrower")).containsExactly("1");
     }
 
     @Test

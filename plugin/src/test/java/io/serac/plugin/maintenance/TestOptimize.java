@@ -10,6 +10,7 @@ import org.testng.annotations.Test;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 import static io.serac.plugin.TestingLake.lake;
 import static io.serac.plugin.maintenance.Meanwhile.meanwhile;
@@ -140,6 +141,39 @@ public class TestOptimize
         });
         assertThatThrownBy(() -> execute("opt_race_keys", "optimize(strategy => %s)".formatted(delete))).hasMessageContaining("retry");
         assertThat(rows("SELECT * FROM opt_race_keys")).containsExactlyInAnyOrder("1", "2", "4");
+    }
+
+    @Test
+    public void testConcurrentUpsertsDoNotConflict()
+    {
+        ForeignTable table = TestCleanup.foreignTable("opt_race_upserts");
+        DataFile file = table.append(row(1L), row(2L));
+        table.append(row(3L), row(4L));
+        table.deleteKeys(file, "k", 4L);
+        String upserts = meanwhile("'binpack'", () -> Stream.of(2L, 3L).forEach(key -> table.table().newRowDelta()
+                .addDeletes(table.equalityDeletes(file, table.table().schema(), List.of(1), List.of(row(key))))
+                .addRows(table.write(List.of(row(key), row(10 * key))).getFirst())
+                .commit()));
+        assertThat(execute("opt_race_upserts", "optimize(strategy => %s)".formatted(upserts))).containsEntry(REWRITTEN, 2L).containsEntry("removed_delete_files_count", 1L);
+        assertThat(rows("SELECT * FROM opt_race_upserts")).containsExactlyInAnyOrder("1", "2", "3", "20", "30");
+
+        String delete = meanwhile("'binpack'", () -> table.deleteKeys(file, "k", 1L, 20L));
+        assertThat(execute("opt_race_upserts", "optimize(strategy => %s)".formatted(delete))).containsEntry(REWRITTEN, 3L);
+        run("INSERT INTO opt_race_upserts VALUES 1");
+        assertThat(rows("SELECT * FROM opt_race_upserts")).containsExactlyInAnyOrder("1", "2", "3", "30");
+        assertThat(lake().rows(lake().bundled(), "SELECT sum(k) FROM opt_race_upserts")).containsExactly(List.of(36L));
+    }
+
+    @Test
+    public void testEqualityDeleteOfAnOlderSpecConflicts()
+    {
+        run("CREATE TABLE opt_race_specs (k bigint, p bigint) WITH (partitioning = ARRAY['p'])");
+        ForeignTable table = new ForeignTable("opt_race_specs", table("opt_race_specs"));
+        DataFile file = table.append(row(1L, 1L), row(2L, 1L));
+        run("ALTER TABLE opt_race_specs SET PROPERTIES partitioning = ARRAY[]");
+        String delete = meanwhile("'binpack'", () -> table.deleteKeys(file, "k", 1L));
+        assertThatThrownBy(() -> execute("opt_race_specs", "optimize(strategy => %s)".formatted(delete))).hasMessageContaining("retry");
+        assertThat(rows("SELECT k FROM opt_race_specs")).containsExactly("2");
     }
 
     /// Format version 1 leaves a void field for each dropped one.

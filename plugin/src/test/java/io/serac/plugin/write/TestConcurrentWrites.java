@@ -1,17 +1,31 @@
 package io.serac.plugin.write;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import io.airlift.log.Logger;
+import io.trino.testing.QueryFailedException;
 import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import java.util.stream.IntStream;
 
 import static io.serac.plugin.write.Readers.assertQuery;
@@ -21,6 +35,7 @@ import static io.serac.plugin.write.Readers.filesUnder;
 import static io.serac.plugin.write.Readers.rows;
 import static io.serac.plugin.write.Readers.run;
 import static io.serac.plugin.write.Readers.table;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -48,6 +63,10 @@ public class TestConcurrentWrites
                 {VECTORS, "UPDATE %s SET v = v + 1 WHERE k = 1", "DELETE FROM %s WHERE k = 1", false, "9|0"},
                 {PLAIN, "UPDATE %s SET v = v + 1 WHERE k = 1", "INSERT INTO %s VALUES (1, 'b', 0)", false, "11|0"},
                 {PLAIN, "UPDATE %s SET v = v + 1 WHERE k = 1", "INSERT INTO %s VALUES (5, 'a', 0)", true, "15|1"},
+                {PLAIN, "UPDATE %s SET v = v + 1 WHERE k = 2", "INSERT INTO %s VALUES (0, 'a', 0), (5, 'a', 0)", true, "15|1"},
+                {PLAIN, "UPDATE %s SET v = v + 1 WHERE k = 2", "INSERT INTO %s VALUES (0, 'a', 0), (2, 'a', 0)", false, "12|0"},
+                {VECTORS, "UPDATE %s SET v = v + 1 WHERE k IN (1, 3)", "UPDATE %s SET v = v + 10 WHERE k IN (2, 4)", true, "10|22"},
+                {PLAIN, "UPDATE %s SET v = v + 1 WHERE k = 2 AND v = 0", "UPDATE %s SET k = 2 WHERE k IN (1, 3)", false, "10|0"},
                 {PLAIN, "DELETE FROM %s WHERE k = 3", "TRUNCATE TABLE %s", false, "null|null"},
                 {PLAIN, "DELETE FROM %s WHERE shop = 'a'", "INSERT INTO %s VALUES (5, 'a', 0), (6, 'b', 0)", true, "6|0"},
                 {PLAIN, "DELETE FROM %s WHERE k <= 4", "INSERT INTO %s VALUES (4, 'a', 0), (6, 'a', 0)", false, "20|0"},
@@ -79,6 +98,28 @@ public class TestConcurrentWrites
     }
 
     @Test
+    public void lostRaceLogsNoWarning()
+    {
+        run("CREATE TABLE outrun AS SELECT * FROM (VALUES 1, 2) t(k)");
+        ByteArrayOutputStream warnings = new ByteArrayOutputStream();
+        Handler handler = new StreamHandler(warnings, new SimpleFormatter());
+        handler.setLevel(Level.WARNING);
+        handler.setFilter(record -> record.getLoggerName().matches("(io\\.serac|org\\.apache\\.iceberg)\\..*"));
+        java.util.logging.Logger.getLogger("").addHandler(handler);
+        try {
+            for (String statement : List.of("INSERT INTO outrun VALUES 3", "DELETE FROM outrun WHERE k = 1", "ALTER TABLE outrun EXECUTE optimize", "ALTER TABLE outrun ADD COLUMN v date")) {
+                overtaken(statement, () -> run("INSERT INTO outrun VALUES 10"));
+            }
+        }
+        finally {
+            java.util.logging.Logger.getLogger("").removeHandler(handler);
+        }
+        handler.flush();
+        assertThat(warnings.toString(UTF_8)).isEmpty();
+        assertQuery("SELECT sum(k), count(v) FROM outrun", "45|0");
+    }
+
+    @Test
     public void deleteDoesNotMissRowsThatCompactionMoved()
     {
         run("CREATE TABLE compacted AS SELECT * FROM (VALUES 1, 2) t(k)", "INSERT INTO compacted VALUES 3, 4");
@@ -88,23 +129,106 @@ public class TestConcurrentWrites
     }
 
     @Test
-    public void losesNoInsertOfManyClients()
+    public void losesNoInsertOfManyClientsAndWritesLittleMetadata()
     {
         run("CREATE TABLE crowded (client integer, n integer)");
+        inParallel(32, client -> IntStream.range(0, 10).forEach(n -> run("INSERT INTO crowded VALUES (%s, %s)".formatted(client, 10 * client + n))));
+        assertQuery("SELECT count(*), count(DISTINCT n) FROM crowded", "320|320");
+        long bytes = filesUnder(table("crowded").location() + "/metadata").stream().mapToLong(file -> file.toFile().length()).sum();
+        Logger.get(getClass()).info("320 INSERTs left %s bytes of metadata", bytes);
+        // The bundled connector leaves 166 MB
+        assertThat(bytes).isLessThan(166_000_000 / 5);
+    }
+
+    @Test
+    public void keepsJustTheInsertsThatSucceeded()
+    {
+        run("CREATE TABLE impatient (n integer) WITH (max_commit_retry = 1)");
+        Set<String> succeeded = ConcurrentHashMap.newKeySet();
         // Two catalogs take no turns with each other, like two servers
         List<String> catalogs = List.of("lake", HookedDriver.catalog());
-        inParallel(32, client -> IntStream.range(0, 3).forEach(n -> run("INSERT INTO %s.db.crowded VALUES (%s, %s)".formatted(catalogs.get(client % 2), client, n))));
-        assertQuery("SELECT count(*), count(DISTINCT (client, n)) FROM crowded", "96|96");
-        assertThat(filesUnder(table("crowded").location())).filteredOn(file -> file.toString().endsWith(".stats")).hasSize(96);
+        inParallel(6, client -> IntStream.range(20 * client, 20 * client + 20)
+                .filter(n -> commits("INSERT INTO %s.db.impatient VALUES %s".formatted(catalogs.get(client % 2), n)))
+                .forEach(n -> succeeded.add(Integer.toString(n))));
+        assertThat(succeeded).isNotEmpty();
+        assertQuery("SELECT n FROM impatient", succeeded.toArray(String[]::new));
     }
 
     @Test
     public void losesNoUpdateOfDifferentRows()
     {
-        run("CREATE TABLE counters WITH (format_version = 3) AS SELECT k, 0 v FROM UNNEST(sequence(0, 9)) t(k)");
-        inParallel(4, client -> IntStream.range(0, 4).forEach(_ -> assertThat(count("UPDATE counters SET v = v + 1 WHERE k = " + client)).isEqualTo(1)));
-        assertQuery("SELECT count(*), sum(v) FROM counters", "10|16");
-        assertThat(rows("SELECT record_count FROM \"counters$files\" WHERE content = 1")).containsExactly("4");
+        for (int version = 2; version <= 3; version++) {
+            String name = "counters_" + version;
+            run("CREATE TABLE %s WITH (format_version = %s) AS SELECT k, 0 v FROM UNNEST(sequence(0, 9)) t(k)".formatted(name, version));
+            // Each client's keys lie between those of the others
+            inParallel(4, client -> IntStream.range(0, 4).forEach(_ -> assertThat(count("UPDATE %s SET v = v + 1 WHERE k IN (%s, %s)".formatted(name, client, client + 4))).isEqualTo(2)));
+            assertQuery("SELECT count(*), sum(v) FROM " + name, "10|32");
+            assertThat(rows("SELECT record_count FROM \"%s$files\" WHERE content = 1".formatted(name))).containsExactly("8");
+        }
+    }
+
+    @DataProvider
+    public static Object[][] compactions()
+    {
+        return new Object[][] {{2, false}, {3, true}};
+    }
+
+    @Test(dataProvider = "compactions")
+    public void matchesAModelBesideCompaction(int formatVersion, boolean partialProgress)
+    {
+        String name = "churned_" + TABLES.incrementAndGet();
+        run("CREATE TABLE %s WITH (format_version = %s, partitioning = ARRAY['bucket(k, 3)']) AS SELECT k, 0 v FROM UNNEST(sequence(0, 29)) t(k)".formatted(name, formatVersion));
+        Map<Integer, Integer> model = new HashMap<>();
+        IntStream.range(0, 30).forEach(k -> model.put(k, 0));
+        AtomicBoolean done = new AtomicBoolean();
+        Multiset<String> outcomes = ConcurrentHashMultiset.create();
+        Runnable changes = () -> {
+            Random random = new Random(formatVersion);
+            for (int step = 1; step <= Integer.getInteger("serac.changes", 12); step++) {
+                int k = random.nextInt(30);
+                boolean deletes = model.containsKey(k) && random.nextBoolean();
+                boolean committed = commits(deletes
+                        ? "DELETE FROM %s WHERE k = %s".formatted(name, k)
+                        : "MERGE INTO %s t USING (VALUES (%s, %s)) s(k, v) ON t.k = s.k WHEN MATCHED THEN UPDATE SET v = s.v WHEN NOT MATCHED THEN INSERT VALUES (s.k, s.v)".formatted(name, k, step));
+                outcomes.add(committed ? "change" : "failed change");
+                if (committed && deletes) {
+                    model.remove(k);
+                }
+                else if (committed) {
+                    model.put(k, step);
+                }
+            }
+        };
+        inParallel(2, client -> {
+            try {
+                if (client == 0) {
+                    changes.run();
+                }
+                while (client == 1 && !done.get()) {
+                    outcomes.add(commits("ALTER TABLE %s EXECUTE optimize(partial_progress => %s)".formatted(name, partialProgress)) ? "optimize" : "failed optimize");
+                }
+            }
+            finally {
+                done.set(true);
+            }
+        });
+        Logger.get(getClass()).info("With partial_progress => %s: %s", partialProgress, outcomes);
+        assertThat(outcomes).contains("change");
+        assertThat(partialProgress && outcomes.contains("failed optimize")).isFalse();
+        assertTable(name, model.entrySet().stream().map(row -> row.getKey() + "|" + row.getValue()).toArray(String[]::new));
+    }
+
+    /// The only failure allowed is one that says to retry.
+    private static boolean commits(String sql)
+    {
+        try {
+            run(sql);
+            return true;
+        }
+        catch (QueryFailedException e) {
+            assertThat(e).hasMessageContaining("retry the statement");
+            return false;
+        }
     }
 
     /// Lets `other` commit just before the statement would have.

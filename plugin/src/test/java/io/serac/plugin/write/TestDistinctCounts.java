@@ -13,6 +13,7 @@ import org.testng.annotations.Test;
 
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.serac.plugin.TestingLake.lake;
@@ -58,6 +59,19 @@ public class TestDistinctCounts
         run("INSERT INTO counted VALUES (150, 'new'), (151, '1')");
         assertThat(counts("counted")).isEqualTo(Map.of(1, "151", 2, "11"));
         assertThat(count("SELECT count(*) FROM \"counted$metadata_log_entries\"")).isEqualTo(versions + 1);
+    }
+
+    @Test
+    public void smallWritesShareAFileAndLoseNoValue()
+    {
+        run("CREATE TABLE dripped AS SELECT n k, n % 2 m FROM UNNEST(sequence(1, 110)) t(n)");
+        IntStream.rangeClosed(111, 118).forEach(k -> run("INSERT INTO dripped VALUES (%s, 0)".formatted(k)));
+        assertThat(table("dripped").statisticsFiles()).hasSize(1);
+        run("INSERT INTO dripped VALUES (119, 0)");
+        assertThat(counts("dripped")).isEqualTo(Map.of(1, "119", 2, "2"));
+
+        run("INSERT INTO dripped VALUES (120, 0)", "TRUNCATE TABLE dripped", "INSERT INTO dripped VALUES (1, 1)", "INSERT INTO dripped VALUES (2, 1)");
+        assertThat(counts("dripped")).isEqualTo(Map.of(1, "2", 2, "1"));
     }
 
     @Test

@@ -9,10 +9,10 @@ import com.google.inject.Inject;
 import io.airlift.slice.Slices;
 import io.serac.catalog.CatalogErrors;
 import io.serac.plugin.commit.Commits;
+import io.serac.plugin.commit.Updates;
 import io.serac.plugin.execute.Invocation;
 import io.serac.plugin.execute.TableProcedure;
 import io.serac.plugin.maintenance.Arguments;
-import io.serac.plugin.maintenance.Updates;
 import io.serac.plugin.write.file.WriteProperties;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.session.PropertyMetadata;
@@ -22,6 +22,7 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.RewriteManifests;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
@@ -89,7 +90,7 @@ public record OptimizeManifests(Commits commits, ExecutorService executor)
                 RewriteManifests update = transaction.rewriteManifests()
                         .rewriteIf(manifest -> bySpec.containsKey(manifest.partitionSpecId()))
                         .clusterBy(file -> requireNonNull(rangeStarts.get(file.specId())).floor(key(file.partition())));
-                Updates.commit(transaction.table(), update, invocation.session(), executor);
+                Updates.commit(transaction, SnapshotRef.MAIN_BRANCH, update, invocation.session(), executor);
                 added = Long.parseLong(table.currentSnapshot().summary().get(SnapshotSummary.CREATED_MANIFESTS_COUNT));
             }
             return ImmutableMap.of(

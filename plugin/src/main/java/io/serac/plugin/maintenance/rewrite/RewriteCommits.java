@@ -5,10 +5,11 @@ import com.google.common.collect.Lists;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.serac.common.filter.Filter;
+import io.serac.planner.Scan;
 import io.serac.planner.manifest.ManifestEntry;
 import io.serac.plugin.commit.Commits;
+import io.serac.plugin.commit.Updates;
 import io.serac.plugin.maintenance.LiveFiles;
-import io.serac.plugin.maintenance.Updates;
 import io.serac.plugin.read.TableReaders;
 import io.serac.plugin.write.change.BranchHead;
 import io.serac.plugin.write.change.Conflicts;
@@ -18,7 +19,10 @@ import io.serac.plugin.write.file.NewFile;
 import io.serac.plugin.write.file.OutputFiles;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.CheckCompatibility;
@@ -28,17 +32,21 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.serac.common.SeracErrorCode.ICEBERG_BAD_DATA;
 import static java.util.Objects.requireNonNull;
 
 /// Replaces groups of files in one snapshot.
 ///
-/// A group conflicts if one of its files has gone or has got a delete of any kind since it was read, as those rows would return.
+/// A group conflicts if one of its files has gone or has got a delete since it was read, as those rows would return.
+/// Equality deletes are spared that where the new files can take the sequence number that was read, and so stay within their reach.
 public record RewriteCommits(Commits commits, TableReaders readers)
 {
     private record Outcome(List<Found> removed, List<NewFile> added, int removedDeletes, Set<Integer> conflicting) {}
@@ -70,7 +78,8 @@ public record RewriteCommits(Commits commits, TableReaders readers)
     private Outcome replace(ConnectorSession session, Rewrite rewrite, Map<Integer, List<NewFile>> written, Transaction transaction)
     {
         BranchHead head = BranchHead.of(session, rewrite.table(), rewrite.rows().version(), transaction, readers);
-        Set<Integer> conflicting = conflictingGroups(rewrite, head);
+        OptionalLong earlierNumber = earlierSequenceNumber(rewrite, head);
+        Set<Integer> conflicting = conflictingGroups(rewrite, head, earlierNumber.isPresent());
         List<Found> removed = new ArrayList<>();
         List<NewFile> added = new ArrayList<>();
         written.forEach((group, files) -> {
@@ -79,7 +88,9 @@ public record RewriteCommits(Commits commits, TableReaders readers)
                 added.addAll(files);
             }
         });
-        List<ManifestEntry> deletes = LiveFiles.unusedDeletes(head.rows().scan(Filter.all()), Lists.transform(removed, Found::entry));
+        List<ManifestEntry> deletes = LiveFiles.unusedDeletes(head.rows().scan(Filter.all()), Lists.transform(removed, Found::entry)).stream()
+                .filter(delete -> earlierNumber.isEmpty() || !isEqualityDeleteAfter(earlierNumber.orElseThrow(), delete))
+                .toList();
 
         if (!removed.isEmpty() || !deletes.isEmpty()) {
             int specId = rewrite.target().layout().specId();
@@ -87,17 +98,49 @@ public record RewriteCommits(Commits commits, TableReaders readers)
             List<String> mismatches = CheckCompatibility.writeCompatibilityErrors(head.metadata().schema(), rewrite.target().schema(), false);
             ValidationException.check(mismatches.isEmpty(), "the table's columns were changed: %s", mismatches);
 
-            // The new files take the new sequence number, which no delete so far reaches
             RewriteFiles update = transaction.newRewrite().validateFromSnapshot(requireNonNull(head.snapshot()).snapshotId());
+            // Otherwise the new files take the new sequence number, which no delete so far reaches
+            earlierNumber.ifPresent(update::dataSequenceNumber);
             removed.forEach(file -> update.deleteFile(ContentFiles.dataFile(head.metadata(), file.entry())));
             deletes.forEach(delete -> update.deleteFile(ContentFiles.deleteFile(head.metadata(), delete)));
             added.forEach(file -> update.addFile(file.toDataFile(head.metadata(), specId)));
-            Updates.commit(transaction.table(), update, session, readers.executor());
+            Updates.commit(transaction, SnapshotRef.MAIN_BRANCH, update, session, readers.executor());
         }
         return new Outcome(removed, added, deletes.size(), conflicting);
     }
 
-    private Set<Integer> conflictingGroups(Rewrite rewrite, BranchHead head)
+    /// The sequence number that was read, if there are later equality deletes and they will apply to the new files as to the old.
+    private static OptionalLong earlierSequenceNumber(Rewrite rewrite, BranchHead head)
+    {
+        List<Found> rewritten = rewrite.groups().stream().flatMap(List::stream).toList();
+        Snapshot read = rewrite.table().metadata().snapshot(rewrite.rows().version().files().snapshotId().orElse(-1));
+        // A delete reaches only the partition that it was written for, and so only files of its spec
+        if (read == null || rewritten.stream().anyMatch(file -> file.entry().partition().specId() != rewrite.target().layout().specId())) {
+            return OptionalLong.empty();
+        }
+        Scan scan = head.rows().scan(Filter.all());
+        LongSummaryStatistics deletes = new LongSummaryStatistics();
+        LiveFiles.forEach(scan.deleteFiles(List.of()), delete -> {
+            if (isEqualityDeleteAfter(read.sequenceNumber(), delete)) {
+                deletes.accept(delete.dataSequenceNumber());
+            }
+        });
+        if (deletes.getCount() == 0) {
+            return OptionalLong.empty();
+        }
+        // Iceberg drops the deletes that are older than its last commit and than all data that stays, and overlooks the new files
+        Set<Slice> paths = rewritten.stream().map(file -> file.entry().path()).collect(toImmutableSet());
+        boolean kept = deletes.getMin() == head.metadata().lastSequenceNumber()
+                || !head.rows().files(Filter.all(), file -> file.dataSequenceNumber() <= deletes.getMin() && !paths.contains(file.path())).isEmpty();
+        return kept ? OptionalLong.of(read.sequenceNumber()) : OptionalLong.empty();
+    }
+
+    private static boolean isEqualityDeleteAfter(long sequenceNumber, ManifestEntry delete)
+    {
+        return delete.content() == FileContent.EQUALITY_DELETES && delete.dataSequenceNumber() > sequenceNumber;
+    }
+
+    private Set<Integer> conflictingGroups(Rewrite rewrite, BranchHead head, boolean equalityDeletesCarryOver)
     {
         if (rewrite.groups().isEmpty() || head.rows().version().files().snapshotId().equals(rewrite.rows().version().files().snapshotId())) {
             return Set.of();
@@ -110,8 +153,11 @@ public record RewriteCommits(Commits commits, TableReaders readers)
         for (int group = 0; group < rewrite.groups().size(); group++) {
             try {
                 for (Found file : rewrite.groups().get(group)) {
-                    conflicts.checkNoNewDeletes(Optional.ofNullable(live.get(file.entry().path()))
-                            .orElseThrow(() -> new ValidationException("file %s was removed or rewritten", file.path())));
+                    Found now = Optional.ofNullable(live.get(file.entry().path())).orElseThrow(() -> new ValidationException("file %s was removed or rewritten", file.path()));
+                    conflicts.checkNoNewPositionDeletes(now);
+                    if (!equalityDeletesCarryOver) {
+                        conflicts.checkNoNewEqualityDeletes(now, Filter.all());
+                    }
                 }
             }
             catch (ValidationException e) {

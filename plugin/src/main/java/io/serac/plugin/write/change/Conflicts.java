@@ -12,6 +12,8 @@ import io.serac.planner.manifest.ManifestEntry;
 import io.serac.planner.manifest.ManifestRef;
 import io.serac.planner.manifest.SnapshotFiles;
 import io.serac.planner.prune.FileFilter;
+import io.serac.planner.prune.ManifestMatch;
+import io.serac.planner.prune.Residual;
 import io.serac.planner.schema.Column;
 import io.serac.plugin.write.change.TableRows.Found;
 import org.apache.iceberg.DataOperations;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -32,6 +35,10 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 /// Compares the version that a statement read with the head of its branch. Each check throws `ValidationException`.
 public final class Conflicts
 {
+    /// How much a commit reads of other commits' files, to clear those that only seem to match by their bounds.
+    private static final long MAX_PROBED_BYTES = 32 << 20;
+    private static final long MIN_BYTES_PER_PROBE = 256 << 10;
+
     private final TableRows start;
     private final BranchHead head;
     private final ScanPlanner planner;
@@ -57,6 +64,7 @@ public final class Conflicts
     /// Compaction adds no rows, so its files do not count.
     public void checkNoRowsAdded(Filter<Column> filter)
     {
+        AtomicLong probedBytes = new AtomicLong();
         Set<Column> columns = FileFilter.withMetrics(filter.leaves().map(Filter.Leaf::column));
         for (Snapshot snapshot : since) {
             if (DataOperations.REPLACE.equals(snapshot.operation())) {
@@ -70,10 +78,16 @@ public final class Conflicts
                     .toList();
             try (ManifestIterator manifests = scan.load(candidates, columns)) {
                 manifests.forEachRemaining(manifest -> {
-                    for (int index : fileFilter.match(manifest).entries()) {
-                        ManifestEntry file = manifest.entry(index);
+                    ManifestMatch match = fileFilter.match(manifest);
+                    for (int index = 0; index < match.size(); index++) {
+                        ManifestEntry file = match.entry(index);
                         if (file.number(EntryField.STATUS) == EntryField.ADDED && mayBeFrom(snapshot, file.number(EntryField.SNAPSHOT_ID))) {
-                            throw new ValidationException("new file %s may hold rows that the statement should have read", file.path().toStringUtf8());
+                            ValidationException.check(
+                                    match.residual(index) != Residual.NOTHING
+                                            && probedBytes.addAndGet(Math.max(file.fileSize(), MIN_BYTES_PER_PROBE)) <= MAX_PROBED_BYTES
+                                            && !head.rows().hasMatch(file, filter, match.residual(index)),
+                                    "new file %s may hold rows that the statement should have read",
+                                    file.path().toStringUtf8());
                         }
                     }
                 });
@@ -106,10 +120,15 @@ public final class Conflicts
 
     public void checkNoNewDeletes(Found file)
     {
+        checkNoNewPositionDeletes(file);
+        checkNoNewEqualityDeletes(file, Filter.all());
+    }
+
+    public void checkNoNewPositionDeletes(Found file)
+    {
         ManifestEntry entry = file.entry();
         checkNoneNew(file, file.deletes().ownDeletes(entry).stream());
         checkNoneNew(file, file.deletes().sharedPositionDeletes(entry.path(), entry.partition(), entry.dataSequenceNumber()));
-        checkNoNewEqualityDeletes(file, Filter.all());
     }
 
     /// Unlike position deletes, these cannot be compared row by row with the statement's own.

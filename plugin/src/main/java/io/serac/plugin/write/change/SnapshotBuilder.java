@@ -1,7 +1,7 @@
 package io.serac.plugin.write.change;
 
 import com.google.common.collect.Lists;
-import io.serac.common.filter.Filter;
+import io.serac.plugin.commit.Updates;
 import io.serac.plugin.write.WriteSession;
 import io.serac.plugin.write.change.TableRows.Found;
 import io.trino.spi.connector.ConnectorSession;
@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.stream.Stream;
 
-import static com.google.common.util.concurrent.MoreExecutors.newDirectExecutorService;
 import static java.util.Objects.requireNonNull;
 
 /// Adds one snapshot to a transaction.
@@ -32,21 +31,12 @@ import static java.util.Objects.requireNonNull;
 /// and a file with no row left is dropped.
 public record SnapshotBuilder(ConnectorSession session, BranchHead head, DeleteWriter deleteWriter, ExecutorService executor)
 {
-    /// Iceberg polls for the end of parallel work, which takes longer than a few manifests do.
-    private static final int MIN_PARALLEL_MANIFESTS = 16;
-
     public Snapshot commit(List<DataFile> added, Removals removals, Map<String, String> summary)
     {
         SnapshotUpdate<?> update = removals.isEmpty() ? append(added) : removals.everything() ? replaceAll(added) : change(added, removals);
-        boolean parallel = !removals.isEmpty() && head.rows().scan(Filter.all()).manifests().size() >= MIN_PARALLEL_MANIFESTS;
-        update.scanManifestsWith(parallel ? executor : newDirectExecutorService());
-        update.writeManifestsWith(newDirectExecutorService(), 1);
         update.toBranch(head.branch());
-        update.set("trino_query_id", session.getQueryId());
-        update.set("trino_user", session.getUser());
         summary.forEach(update::set);
-        update.commit();
-        return head.transaction().table().snapshot(head.branch());
+        return Updates.commit(head.transaction(), head.branch(), update, session, executor);
     }
 
     private AppendFiles append(List<DataFile> added)

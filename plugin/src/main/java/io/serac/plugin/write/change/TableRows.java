@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -50,6 +51,7 @@ public final class TableRows
     private final TableVersion version;
     private final Function<Filter<Column>, Scan> scans;
     private final Map<Filter<Column>, Scan> started = new ConcurrentHashMap<>();
+    private final Function<Filter<Column>, TableReader> readers;
     private final Supplier<TableReader> reader;
     private final TypeManager typeManager;
 
@@ -58,7 +60,8 @@ public final class TableRows
         this.version = version;
         Storage storage = readers.storages().create(session.getIdentity(), version.storage(), credentials);
         scans = filter -> readers.planner().scan(version.files(), storage.fileIo(), filter);
-        reader = Suppliers.memoize(() -> readers.create(session, version, Filter.all(), credentials));
+        this.readers = filter -> readers.create(session, version, filter, credentials);
+        reader = Suppliers.memoize(() -> this.readers.apply(Filter.all()));
         typeManager = readers.typeManager();
     }
 
@@ -125,6 +128,16 @@ public final class TableRows
     public Roaring64NavigableMap deletedPositions(Found file)
     {
         return file.deletes().hasDeletes(file.entry()) ? reader.get().positionDeletes().deletedPositions(file.scanFile()) : new Roaring64NavigableMap();
+    }
+
+    /// Whether a live row of the file passes the filter.
+    ///
+    /// @param residual what the file's metadata left of the filter
+    boolean hasMatch(ManifestEntry file, Filter<Column> filter, long residual)
+    {
+        AtomicBoolean found = new AtomicBoolean();
+        readers.apply(filter).read(ScanFile.of(file, residual, scan(filter).deletes()), List.of()).drain(page -> found.compareAndSet(false, page.getPositionCount() > 0));
+        return found.get();
     }
 
     /// The live rows, with one more channel for their positions.

@@ -1,11 +1,14 @@
 package io.serac.plugin.write.statistics;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import io.airlift.log.Logger;
+import io.serac.catalog.CatalogErrors;
 import io.serac.planner.schema.IcebergTypes;
+import io.serac.planner.summary.ScanStatistics;
 import io.serac.plugin.commit.Commits;
 import io.trino.spi.TrinoException;
-import org.apache.datasketches.common.SketchesException;
 import org.apache.datasketches.theta.CompactThetaSketch;
 import org.apache.iceberg.BlobMetadata;
 import org.apache.iceberg.GenericBlobMetadata;
@@ -21,13 +24,11 @@ import org.apache.iceberg.puffin.Puffin;
 import org.apache.iceberg.puffin.PuffinReader;
 import org.apache.iceberg.puffin.PuffinWriter;
 import org.apache.iceberg.types.Types.NestedField;
-import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,10 +36,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.serac.common.SeracErrorCode.ICEBERG_WRITER_CLOSE_ERROR;
+import static java.util.Objects.requireNonNull;
 import static org.apache.iceberg.puffin.StandardBlobTypes.APACHE_DATASKETCHES_THETA_V1;
 
 /// Gives snapshots their statistics files.
@@ -47,6 +48,8 @@ import static org.apache.iceberg.puffin.StandardBlobTypes.APACHE_DATASKETCHES_TH
 public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles)
 {
     private static final Logger log = Logger.get(StatisticsFiles.class);
+    private static final long MAX_SMALL_WRITE_ROWS = 1000;
+    private static final double MAX_HELD_GROWTH = 1.08;
 
     /// The columns whose counts a write on top of `parent` can keep right: all if it has no rows, and otherwise those that have a sketch.
     public static List<Integer> maintainedColumns(TableMetadata table, @Nullable Snapshot parent)
@@ -68,53 +71,61 @@ public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles
     }
 
     /// Adds the values of the rows that `snapshot` brought to the sketches of its ancestors.
+    /// A small write gets no file until some count has grown enough to matter; its values wait in `memory` for the next one.
     ///
     /// @param onlyRows whether the snapshot has no other rows
-    public void extend(Snapshot snapshot, Sketches added, boolean onlyRows)
+    public void extend(String branch, Snapshot snapshot, Sketches added, boolean onlyRows, HeldSketches memory)
     {
         Snapshot parent = onlyRows || snapshot.parentId() == null ? null : metadata().snapshot(snapshot.parentId());
+        String key = "%s %s %s".formatted(metadata().uuid(), transaction.table().name(), branch);
         if (added.byField().isEmpty()) {
             return;
         }
         if (isEmpty(parent)) {
+            memory.forget(key);
             write(snapshot, added.byField(), List.of());
             return;
         }
-        Map<Integer, CompactThetaSketch> sketches = new TreeMap<>();
-        List<Blob> others = new ArrayList<>();
-        for (Blob blob : read(latest(metadata(), parent))) {
-            if (isSketch(blob.type(), blob.inputFields()) && added.byField().get(blob.inputFields().getFirst()) instanceof CompactThetaSketch addition) {
-                try {
-                    sketches.put(blob.inputFields().getFirst(), Sketches.union(Sketches.parse(blob.blobData()), addition));
-                }
-                catch (SketchesException | IndexOutOfBoundsException e) {
-                    log.warn(e, "Dropping a damaged distinct count of %s", transaction.table().name());
-                }
-            }
-            else {
-                others.add(blob);
-            }
+        Optional<StatisticsFile> file = latest(metadata(), parent);
+        if (file.isEmpty()) {
+            return;
         }
-        if (!sketches.isEmpty()) {
-            write(snapshot, sketches, others);
+        HeldSketches.Entry known = memory.get(key, file.orElseThrow().path(), () -> read(file));
+        Map<Integer, CompactThetaSketch> fresh = new TreeMap<>(known.held());
+        added.byField().forEach((id, values) -> fresh.merge(id, values, Sketches::union));
+        fresh.keySet().retainAll(known.stored().keySet());
+        if (fresh.isEmpty()) {
+            return;
+        }
+        Map<Integer, CompactThetaSketch> sketches = ImmutableMap.copyOf(Maps.transformEntries(fresh, (id, values) -> Sketches.union(requireNonNull(known.stored().get(id)), values)));
+        boolean grown = sketches.entrySet().stream()
+                .anyMatch(sketch -> sketch.getValue().getEstimate() > MAX_HELD_GROWTH * requireNonNull(known.stored().get(sketch.getKey())).getEstimate());
+        if (grown || PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.ADDED_RECORDS_PROP, 0) > MAX_SMALL_WRITE_ROWS) {
+            write(snapshot, sketches, known.blobs());
+        }
+        else {
+            memory.hold(key, known, fresh);
         }
     }
 
     /// Sets the sketches of some columns, and keeps the others.
     public void replace(Snapshot snapshot, Sketches sketches)
     {
-        write(snapshot, sketches.byField(), read(latest(metadata(), snapshot)).stream()
-                .filter(blob -> !isSketch(blob.type(), blob.inputFields()) || !sketches.byField().containsKey(blob.inputFields().getFirst()))
-                .toList());
+        write(snapshot, sketches.byField(), read(latest(metadata(), snapshot)));
     }
 
-    private void write(Snapshot snapshot, Map<Integer, CompactThetaSketch> sketches, List<Blob> others)
+    /// @param earlier blobs that stay, unless a sketch replaces them or their column is gone
+    private void write(Snapshot snapshot, Map<Integer, CompactThetaSketch> sketches, List<Blob> earlier)
     {
         String path = ((HasTableOperations) transaction.table()).operations().metadataFileLocation("%s-%s.stats".formatted(snapshot.snapshotId(), UUID.randomUUID()));
         newFiles.accept(path);
         PuffinWriter writer = Puffin.write(transaction.table().io().newOutputFile(path)).createdBy("Serac").build();
         try (writer) {
-            others.stream().filter(blob -> blob.inputFields().stream().allMatch(id -> metadata().schema().findField(id) != null)).forEach(writer::add);
+            earlier.stream()
+                    .filter(blob -> !isSketch(blob.type(), blob.inputFields()) || !sketches.containsKey(blob.inputFields().getFirst()))
+                    .filter(blob -> blob.inputFields().stream().allMatch(id -> metadata().schema().findField(id) != null))
+                    // Writing uses a buffer up, and these may be written again
+                    .forEach(blob -> writer.add(new Blob(blob.type(), blob.inputFields(), blob.snapshotId(), blob.sequenceNumber(), blob.blobData().duplicate(), null, blob.properties())));
             // Hashes do not compress
             sketches.forEach((id, sketch) -> writer.add(new Blob(
                     APACHE_DATASKETCHES_THETA_V1,
@@ -145,7 +156,7 @@ public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles
                     .toList();
         }
         catch (IOException | RuntimeException e) {
-            log.warn(e, "Cannot read statistics file %s", file.path());
+            log.warn("Cannot read statistics file %s: %s", file.path(), CatalogErrors.describe(e));
             return List.of();
         }
     }
@@ -157,14 +168,7 @@ public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles
 
     private static Optional<StatisticsFile> latest(TableMetadata table, @Nullable Snapshot snapshot)
     {
-        if (snapshot == null || table.statisticsFiles().isEmpty()) {
-            return Optional.empty();
-        }
-        Map<Long, StatisticsFile> bySnapshot = new HashMap<>();
-        table.statisticsFiles().forEach(file -> bySnapshot.put(file.snapshotId(), file));
-        return Streams.stream(SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot))
-                .flatMap(ancestor -> Stream.ofNullable(bySnapshot.get(ancestor.snapshotId())))
-                .findFirst();
+        return snapshot == null ? Optional.empty() : ScanStatistics.statisticsFile(table, snapshot.snapshotId());
     }
 
     private static boolean isEmpty(@Nullable Snapshot snapshot)
@@ -172,7 +176,7 @@ public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles
         return snapshot == null || (snapshot.summary() != null && "0".equals(snapshot.summary().get(SnapshotSummary.TOTAL_RECORDS_PROP)));
     }
 
-    private static boolean isSketch(String blobType, List<Integer> fields)
+    static boolean isSketch(String blobType, List<Integer> fields)
     {
         return blobType.equals(APACHE_DATASKETCHES_THETA_V1) && fields.size() == 1;
     }

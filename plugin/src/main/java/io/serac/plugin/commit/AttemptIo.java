@@ -1,0 +1,151 @@
+package io.serac.plugin.commit;
+
+import io.serac.catalog.Locations;
+import io.serac.common.BoundedCache;
+import io.serac.planner.manifest.CheckedFiles;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestListFile;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.io.SupportsBulkOperations;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/// The files that Iceberg sees during an attempt.
+///
+/// Iceberg takes a cut Avro file for a shorter one, and would commit what is left of it. So each manifest and list is checked first.
+/// It also reads back each list that it writes, and again in the next commit, which memory serves.
+///
+/// @param written the metadata files that the attempt has named
+/// @param recentLists manifest lists that this server wrote, by their unique paths
+record AttemptIo(FileIO io, TableMetadata base, Set<String> written, BoundedCache<String, byte[]> recentLists)
+        implements SupportsBulkOperations
+{
+    private static final String LIST_PREFIX = "snap-";
+
+    @Override
+    public InputFile newInputFile(ManifestListFile list)
+    {
+        String path = list.location();
+        return Optional.ofNullable(recentLists.getIfPresent(path))
+                .or(() -> base.snapshots().reversed().stream()
+                        .filter(snapshot -> path.equals(snapshot.manifestListLocation()))
+                        .findFirst()
+                        .map(snapshot -> CheckedFiles.manifestList(base, snapshot, io)))
+                .<InputFile>map(bytes -> new InMemoryInputFile(path, bytes))
+                .orElseGet(() -> io.newInputFile(list));
+    }
+
+    @Override
+    public InputFile newInputFile(ManifestFile manifest)
+    {
+        return written.contains(manifest.path()) ? io.newInputFile(manifest) : new InMemoryInputFile(manifest.path(), CheckedFiles.manifest(base, manifest, io));
+    }
+
+    @Override
+    public InputFile newInputFile(String path)
+    {
+        return io.newInputFile(path);
+    }
+
+    @Override
+    public InputFile newInputFile(String path, long length)
+    {
+        return io.newInputFile(path, length);
+    }
+
+    @Override
+    public OutputFile newOutputFile(String path)
+    {
+        OutputFile file = io.newOutputFile(path);
+        return Locations.fileName(path).startsWith(LIST_PREFIX) ? new KeptFile(file, recentLists) : file;
+    }
+
+    @Override
+    public void deleteFile(String path)
+    {
+        io.deleteFile(path);
+    }
+
+    @Override
+    public void deleteFiles(Iterable<String> paths)
+    {
+        CatalogUtil.deleteFiles(io, paths, "uncommitted");
+    }
+
+    @Override
+    public Map<String, String> properties()
+    {
+        return io.properties();
+    }
+
+    private record KeptFile(OutputFile file, BoundedCache<String, byte[]> cache)
+            implements OutputFile
+    {
+        @Override
+        public PositionOutputStream create()
+        {
+            PositionOutputStream stream = file.create();
+            ByteArrayOutputStream copy = new ByteArrayOutputStream();
+            return new PositionOutputStream()
+            {
+                @Override
+                public long getPos()
+                {
+                    return copy.size();
+                }
+
+                @Override
+                public void write(int value)
+                        throws IOException
+                {
+                    stream.write(value);
+                    copy.write(value);
+                }
+
+                @Override
+                public void write(byte[] bytes, int offset, int length)
+                        throws IOException
+                {
+                    stream.write(bytes, offset, length);
+                    copy.write(bytes, offset, length);
+                }
+
+                @Override
+                public void close()
+                        throws IOException
+                {
+                    stream.close();
+                    cache.put(location(), copy.toByteArray());
+                }
+            };
+        }
+
+        @Override
+        public PositionOutputStream createOrOverwrite()
+        {
+            return create();
+        }
+
+        @Override
+        public String location()
+        {
+            return file.location();
+        }
+
+        @Override
+        public InputFile toInputFile()
+        {
+            return file.toInputFile();
+        }
+    }
+}
