@@ -16,6 +16,7 @@ import io.serac.catalog.hive.HiveCatalogConfig;
 import io.serac.catalog.hive.HiveStyleBackend;
 import io.serac.catalog.hive.HiveStyleMetastore;
 import io.serac.catalog.hive.ThriftMetastore;
+import io.serac.catalog.hive.ThriftModule;
 import io.serac.catalog.jdbc.JdbcCatalogConfig;
 import io.serac.catalog.jdbc.JdbcMetastore;
 import io.serac.catalog.nessie.NessieCatalogConfig;
@@ -45,7 +46,10 @@ public class CatalogModule
         switch (buildConfigObject(CatalogConfig.class).getType()) {
             case GLUE -> bindHiveStyle(binder, GlueCatalogConfig.class, GlueMetastore.class);
             case HADOOP -> bindBackend(binder, HadoopCatalogConfig.class, HadoopBackend.class);
-            case HIVE_METASTORE -> bindHiveStyle(binder, HiveCatalogConfig.class, ThriftMetastore.class);
+            case HIVE_METASTORE -> {
+                install(new ThriftModule());
+                bindHiveStyle(binder, HiveCatalogConfig.class, ThriftMetastore.class);
+            }
             case JDBC -> bindMetastore(binder, JdbcCatalogConfig.class, JdbcMetastore.class);
             case NESSIE -> bindMetastore(binder, NessieCatalogConfig.class, NessieMetastore.class);
             case REST -> install(new RestModule());

@@ -1,6 +1,8 @@
 package io.serac.catalog;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -11,8 +13,9 @@ public final class HiveMetastoreServer
     private HiveMetastoreServer() {}
 
     /// @param started is given what must be closed afterwards
+    /// @param options for its JVM
     /// @return the port
-    public static int start(Path root, Consumer<AutoCloseable> started)
+    public static int start(Path root, Consumer<AutoCloseable> started, String... options)
             throws Exception
     {
         // On Derby, this metastore deadlocks when several clients wait for a lock
@@ -21,8 +24,9 @@ public final class HiveMetastoreServer
         database.runScript(Service.home("hive").resolve("scripts/metastore/upgrade/postgres/hive-schema-4.0.0.postgres.sql"));
 
         int port = Service.freePort();
-        List<String> command = Service.java(
-                "hive",
+        List<String> command = new ArrayList<>(Service.java("hive", options));
+        Collections.addAll(
+                command,
                 "-Djavax.jdo.option.ConnectionDriverName=org.postgresql.Driver",
                 "-Djavax.jdo.option.ConnectionURL=" + database.url(),
                 "-Djavax.jdo.option.ConnectionUserName=" + PostgreSql.USER,

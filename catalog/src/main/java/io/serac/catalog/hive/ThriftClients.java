@@ -1,8 +1,11 @@
 package io.serac.catalog.hive;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Scheduler;
+import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogErrors;
-import io.serac.catalog.backend.CommitRejectedException;
 import io.serac.catalog.backend.ObjectName;
 import io.trino.hive.thrift.metastore.AlreadyExistsException;
 import io.trino.hive.thrift.metastore.CheckLockRequest;
@@ -18,29 +21,34 @@ import io.trino.hive.thrift.metastore.UnlockRequest;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
-import org.apache.thrift.TConfiguration;
+import jakarta.annotation.PreDestroy;
 import org.apache.thrift.TException;
-import org.apache.thrift.protocol.TBinaryProtocol;
-import org.apache.thrift.transport.TSocket;
-import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
 
-import java.net.URI;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static io.serac.common.SeracErrorCode.ICEBERG_COMMIT_ERROR;
-import static java.lang.Math.toIntExact;
+import static java.util.Objects.requireNonNull;
 
-/// Connections to the metastore, one for each piece of work so that none goes stale, and its table locks.
+/// Runs work on connections to the metastore, and takes its table locks.
 final class ThriftClients
 {
     private static final Logger log = Logger.get(ThriftClients.class);
     private static final long MAX_POLL_MILLIS = 1000;
 
     private final HiveCatalogConfig config;
+    private final ThriftLogins logins;
+    // One for each user. Each holds one of the metastore's threads, so none is kept for long
+    private final Cache<Optional<String>, Client> idle = Caffeine.newBuilder()
+            .maximumSize(16)
+            .expireAfterWrite(Duration.ofSeconds(30))
+            .scheduler(Scheduler.systemScheduler())
+            .<Optional<String>, Client>evictionListener((_, client, _) -> ThriftLogins.close(requireNonNull(client)))
+            .build();
 
     interface Work<T>
     {
@@ -54,25 +62,55 @@ final class ThriftClients
                 throws TException;
     }
 
-    ThriftClients(HiveCatalogConfig config)
+    @Inject
+    ThriftClients(HiveCatalogConfig config, ThriftLogins logins)
     {
         this.config = config;
+        this.logins = logins;
     }
 
+    @PreDestroy
+    public void close()
+    {
+        idle.asMap().values().forEach(ThriftLogins::close);
+    }
+
+    /// For work that changes nothing. It may be repeated, so it can try a kept connection and save the handshakes.
+    <T> T read(ConnectorSession session, String action, Object subject, Work<T> work)
+    {
+        Optional<String> user = logins.user(session);
+        try {
+            Client kept = idle.asMap().remove(user);
+            if (kept != null) {
+                try {
+                    return runAndKeep(user, kept, work);
+                }
+                catch (TTransportException e) {
+                    log.debug(e, "A kept connection to the metastore has ended");
+                }
+            }
+            return runAndKeep(user, logins.connect(user), work);
+        }
+        catch (TException e) {
+            throw translate(action, subject, e);
+        }
+    }
+
+    /// Runs once, on a connection of its own, since a failure would not tell whether a kept one had ended before or during the work.
     <T> T call(ConnectorSession session, String action, Object subject, Work<T> work)
     {
-        try (TTransport transport = connect()) {
-            Client client = new Client(new TBinaryProtocol(transport));
-            if (config.getUsername().isPresent()) {
-                client.setUgi(config.getUsername().orElseThrow(), List.of());
-            }
+        Client client = logins.connect(logins.user(session));
+        try {
             return work.run(client);
         }
         catch (AlreadyExistsException e) {
             throw new TrinoException(StandardErrorCode.ALREADY_EXISTS, "Cannot %s %s: %s".formatted(action, subject, e.getMessage()), e);
         }
         catch (TException e) {
-            throw CatalogErrors.translate(action, subject, e);
+            throw translate(action, subject, e);
+        }
+        finally {
+            ThriftLogins.close(client);
         }
     }
 
@@ -137,19 +175,29 @@ final class ThriftClients
         }
     }
 
-    private TTransport connect()
+    private <T> T runAndKeep(Optional<String> user, Client client, Work<T> work)
+            throws TException
     {
-        List<String> failures = new ArrayList<>();
-        for (URI uri : config.getUris()) {
-            try {
-                TSocket socket = new TSocket(new TConfiguration(), uri.getHost(), uri.getPort(), toIntExact(config.getReadTimeout().toMillis()), toIntExact(config.getConnectTimeout().toMillis()));
-                socket.open();
-                return socket;
-            }
-            catch (TTransportException e) {
-                failures.add(uri + ": " + CatalogErrors.describe(e));
+        boolean kept = false;
+        try {
+            T result = work.run(client);
+            kept = idle.asMap().putIfAbsent(user, client) == null;
+            return result;
+        }
+        finally {
+            if (!kept) {
+                ThriftLogins.close(client);
             }
         }
-        throw new CommitRejectedException(ICEBERG_CATALOG_ERROR, "Cannot connect to the Hive metastore (check hive.metastore.uri): " + String.join("; ", failures));
+    }
+
+    private static TrinoException translate(String action, Object subject, TException failure)
+    {
+        if (failure instanceof TTransportException) {
+            // A secured metastore hangs up on a client that is not
+            String message = "Cannot %s %s: the connection to the Hive metastore broke (check hive.metastore.authentication.type, thrift.client.ssl.enabled and thrift.client.read-timeout): %s";
+            return new TrinoException(ICEBERG_CATALOG_ERROR, message.formatted(action, subject, CatalogErrors.describe(failure)), failure);
+        }
+        return CatalogErrors.translate(action, subject, failure);
     }
 }

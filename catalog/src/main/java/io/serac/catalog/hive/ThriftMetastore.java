@@ -25,29 +25,35 @@ import io.trino.hive.thrift.metastore.ThriftHiveMetastore.Client;
 import io.trino.spi.connector.ConnectorSession;
 import org.apache.iceberg.TableProperties;
 import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Gatherers;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
 public final class ThriftMetastore
         extends HiveStyleMetastore
 {
     private static final int BATCH_SIZE = 100;
+    private static final int CONCURRENT_BATCHES = 4;
 
     private final ThriftClients clients;
     private final boolean lockingEnabled;
+    private final @Nullable String catalog;
 
     @Inject
-    public ThriftMetastore(HiveCatalogConfig config)
+    ThriftMetastore(ThriftClients clients, HiveCatalogConfig config)
     {
-        this.clients = new ThriftClients(config);
+        this.clients = clients;
         this.lockingEnabled = config.isLockingEnabled();
+        this.catalog = config.getCatalogName().orElse(null);
     }
 
     @Override
@@ -60,15 +66,15 @@ public final class ThriftMetastore
     @Override
     public List<String> listNamespaces(ConnectorSession session)
     {
-        return clients.call(session, "list", "schemas", Client::getAllDatabases);
+        return clients.read(session, "list", "schemas", client -> catalog == null ? client.getAllDatabases() : client.getDatabases(qualify("")));
     }
 
     @Override
     public Optional<Map<String, String>> namespaceProperties(ConnectorSession session, String namespace)
     {
-        return clients.call(session, "load schema", namespace, client -> {
+        return clients.read(session, "load schema", namespace, client -> {
             try {
-                return Optional.of(client.getDatabase(namespace))
+                return Optional.of(client.getDatabase(qualify(namespace)))
                         .filter(database -> database.getName().equalsIgnoreCase(namespace))
                         .map(database -> Strings.isNullOrEmpty(database.getLocationUri()) ? Map.of() : Map.of(SeracCatalog.LOCATION, database.getLocationUri()));
             }
@@ -84,13 +90,13 @@ public final class ThriftMetastore
         Database database = new Database(namespace, null, properties.get(SeracCatalog.LOCATION), Map.of());
         database.setOwnerName(session.getUser());
         database.setOwnerType(PrincipalType.USER);
-        clients.run(session, "create schema", namespace, client -> client.createDatabase(database));
+        clients.run(session, "create schema", namespace, client -> client.createDatabase(database.setCatalogName(catalog)));
     }
 
     @Override
     protected void removeNamespace(ConnectorSession session, String namespace)
     {
-        clients.run(session, "drop schema", namespace, client -> client.dropDatabase(namespace, false, false));
+        clients.run(session, "drop schema", namespace, client -> client.dropDatabase(qualify(namespace), false, false));
     }
 
     @Override
@@ -120,12 +126,12 @@ public final class ThriftMetastore
         }
     }
 
-    private static boolean create(Client client, Table table, StoredMetadata.OfTable next)
+    private boolean create(Client client, Table table, StoredMetadata.OfTable next)
             throws TException
     {
         ThriftTables.update(table, next);
         try {
-            client.createTable(table);
+            client.createTable(table.setCatName(catalog));
             return true;
         }
         catch (AlreadyExistsException _) {
@@ -136,7 +142,7 @@ public final class ThriftMetastore
         }
     }
 
-    private static boolean alter(Client client, ObjectName name, String expected, Consumer<Table> change, boolean locked)
+    private boolean alter(Client client, ObjectName name, String expected, Consumer<Table> change, boolean locked)
             throws TException
     {
         Optional<Table> current = table(client, name).filter(table -> ThriftTables.entry(table).metadataLocation().equals(expected));
@@ -159,46 +165,43 @@ public final class ThriftMetastore
         }
     }
 
-    private static void alter(Client client, ObjectName name, Table table, Map<String, String> condition)
+    private void alter(Client client, ObjectName name, Table table, Map<String, String> condition)
             throws TException
     {
         Map<String, String> context = new HashMap<>(condition);
         // Otherwise the metastore lists the table's files
         context.put("DO_NOT_UPDATE_STATS", "true");
-        client.alterTableWithEnvironmentContext(name.namespace(), name.name(), table, new EnvironmentContext(context));
+        client.alterTableWithEnvironmentContext(qualify(name.namespace()), name.name(), table.setCatName(catalog), new EnvironmentContext(context));
     }
 
     @Override
     protected Optional<HiveEntry> entry(ConnectorSession session, ObjectName name)
     {
-        return clients.call(session, "load", name, client -> table(client, name)).map(ThriftTables::entry);
+        return clients.read(session, "load", name, client -> table(client, name)).map(ThriftTables::entry);
     }
 
     @Override
     protected Map<String, HiveEntry> entries(ConnectorSession session, String namespace)
     {
-        return clients.call(session, "list schema", namespace, client -> {
-            Map<String, HiveEntry> entries = new TreeMap<>();
-            for (List<String> batch : Lists.partition(client.getAllTables(namespace), BATCH_SIZE)) {
-                GetTablesRequest request = new GetTablesRequest(namespace);
-                request.setTblNames(batch);
-                client.getTableObjectsByNameReq(request).getTables().forEach(table -> entries.put(table.getTableName(), ThriftTables.entry(table)));
-            }
-            return entries;
-        });
+        List<String> names = clients.read(session, "list schema", namespace, client -> client.getAllTables(qualify(namespace)));
+        return Lists.partition(names, BATCH_SIZE).stream()
+                .map(batch -> new GetTablesRequest(namespace).setCatName(catalog).setTblNames(batch))
+                .gather(Gatherers.mapConcurrent(CONCURRENT_BATCHES, request -> clients.read(session, "list schema", namespace, client -> client.getTableObjectsByNameReq(request))))
+                .flatMap(result -> result.getTables().stream())
+                .collect(toImmutableMap(Table::getTableName, ThriftTables::entry));
     }
 
     @Override
     protected void putView(ConnectorSession session, ObjectName name, HiveEntry view, boolean replace)
     {
         Table table = ThriftTables.view(name, view);
-        clients.run(session, "store view", name, replace ? client -> alter(client, name, table, Map.of()) : client -> client.createTable(table));
+        clients.run(session, "store view", name, replace ? client -> alter(client, name, table, Map.of()) : client -> client.createTable(table.setCatName(catalog)));
     }
 
     @Override
     protected void remove(ConnectorSession session, ObjectName name)
     {
-        clients.run(session, "drop", name, client -> client.dropTable(name.namespace(), name.name(), false));
+        clients.run(session, "drop", name, client -> client.dropTable(qualify(name.namespace()), name.name(), false));
     }
 
     /// A rename rewrites the whole record, so it must not cross a commit.
@@ -225,12 +228,12 @@ public final class ThriftMetastore
     @Override
     protected HiveTable hiveTable(ConnectorSession session, ObjectName name)
     {
-        return clients.call(session, "load table", name, client -> {
+        return clients.read(session, "load table", name, client -> {
             Table table = table(client, name).orElseThrow(() -> missing(name));
             List<Partition> partitions = new ArrayList<>();
             if (!table.getPartitionKeys().isEmpty()) {
-                for (List<String> batch : Lists.partition(client.getPartitionNames(name.namespace(), name.name(), (short) -1), BATCH_SIZE)) {
-                    partitions.addAll(client.getPartitionsByNames(name.namespace(), name.name(), batch));
+                for (List<String> batch : Lists.partition(client.getPartitionNames(qualify(name.namespace()), name.name(), (short) -1), BATCH_SIZE)) {
+                    partitions.addAll(client.getPartitionsByNames(qualify(name.namespace()), name.name(), batch));
                 }
             }
             return ThriftTables.hiveTable(table, partitions);
@@ -244,16 +247,22 @@ public final class ThriftMetastore
         return locked || metadataLocation.equals(HiveEntry.NO_METADATA) ? Map.of() : Map.of("expected_parameter_key", HiveEntry.METADATA_LOCATION, "expected_parameter_value", metadataLocation);
     }
 
-    private static Optional<Table> table(Client client, ObjectName name)
+    private Optional<Table> table(Client client, ObjectName name)
             throws TException
     {
         try {
             // The metastore trims and reinterprets names, which would let one table answer to several
-            return Optional.of(client.getTableReq(new GetTableRequest(name.namespace(), name.name())).getTable())
+            return Optional.of(client.getTableReq(new GetTableRequest(name.namespace(), name.name()).setCatName(catalog)).getTable())
                     .filter(table -> table.getDbName().equalsIgnoreCase(name.namespace()) && table.getTableName().equalsIgnoreCase(name.name()));
         }
         catch (NoSuchObjectException _) {
             return Optional.empty();
         }
+    }
+
+    /// Calls that are older than the metastore's catalogs take the catalog as part of the database's name.
+    private String qualify(String namespace)
+    {
+        return catalog == null ? namespace : "@%s#%s".formatted(catalog, namespace);
     }
 }

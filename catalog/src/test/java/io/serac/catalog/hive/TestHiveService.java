@@ -1,24 +1,16 @@
 package io.serac.catalog.hive;
 
-import com.google.inject.Module;
 import io.serac.catalog.CatalogTable;
 import io.serac.catalog.HiveMetastoreServer;
 import io.serac.catalog.TestingCatalog;
 import io.serac.catalog.backend.ObjectName;
-import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.GetTableRequest;
-import io.trino.hive.thrift.metastore.Partition;
-import io.trino.hive.thrift.metastore.SerDeInfo;
-import io.trino.hive.thrift.metastore.StorageDescriptor;
 import io.trino.hive.thrift.metastore.Table;
 import io.trino.spi.connector.SchemaTableName;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 
 import static io.serac.catalog.TestingCatalog.append;
 import static io.serac.catalog.TestingCatalog.assertFails;
@@ -29,7 +21,7 @@ import static io.serac.common.SeracErrorCode.ICEBERG_COMMIT_ERROR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 public class TestHiveService
-        extends HiveStyleContract
+        extends ThriftContract
 {
     @Override
     protected Map<String, String> start()
@@ -37,33 +29,6 @@ public class TestHiveService
     {
         int port = HiveMetastoreServer.start(root, this::closeLater);
         return Map.of("iceberg.catalog.type", "hive_metastore", "hive.metastore.uri", "thrift://127.0.0.1:" + port, "hive.metastore.username", "trino", "hive.metastore.thrift.client.read-timeout", "20s", "hive.metastore.thrift.txn-lock-max-wait", "20s");
-    }
-
-    /// The metastore creates folders too, so paths must be real.
-    @Override
-    protected Module fileSystem()
-    {
-        return TestingCatalog.disk(Path.of("/"));
-    }
-
-    @Override
-    protected String elsewhere()
-    {
-        return "file://" + root.resolve("elsewhere/" + UUID.randomUUID());
-    }
-
-    @Override
-    protected void createHiveTable(SchemaTableName name, String location)
-    {
-        Table table = ThriftTables.empty(new ObjectName(name.getSchemaName(), name.getTableName()), "hive");
-        ThriftTables.makeExternal(table);
-        table.setPartitionKeys(List.of(new FieldSchema("day", "string", null)));
-        table.setSd(storage(location));
-        Partition partition = new Partition(List.of("monday"), name.getSchemaName(), name.getTableName(), 0, 0, storage(location + "/day=monday"), Map.of());
-        clients().run(SESSION, "create", name, client -> {
-            client.createTable(table);
-            client.addPartition(partition);
-        });
     }
 
     @Test
@@ -110,19 +75,5 @@ public class TestHiveService
     private Table record(SchemaTableName name)
     {
         return clients().call(SESSION, "load", name, client -> client.getTableReq(new GetTableRequest(name.getSchemaName(), name.getTableName())).getTable());
-    }
-
-    private ThriftClients clients()
-    {
-        return new ThriftClients(server.get(HiveCatalogConfig.class));
-    }
-
-    private static StorageDescriptor storage(String location)
-    {
-        StorageDescriptor storage = new StorageDescriptor();
-        storage.setCols(List.of(new FieldSchema("id", "bigint", null)));
-        storage.setLocation(location);
-        storage.setSerdeInfo(new SerDeInfo("parquet", PARQUET_SERDE, Map.of()));
-        return storage;
     }
 }

@@ -56,8 +56,8 @@ public class TestCatalogFiles
     {
         assertThatThrownBy(() -> create("encrypted", "serac", "iceberg.encryption.kms-type=AWS")).hasStackTraceContaining("iceberg.encryption.kms-type (Serac does not support table encryption)");
         assertThatThrownBy(() -> create("misspelled", "serac", "iceberg.split-manger-threads=1")).hasStackTraceContaining("'iceberg.split-manger-threads' was not used");
-        assertThatThrownBy(() -> BundledSettings.obeyed("lake", Map.of("hive.metastore.thrift.client.ssl.key-password", "hush")))
-                .hasMessageContaining("ssl.key-password")
+        assertThatThrownBy(() -> BundledSettings.obeyed("lake", Map.of("iceberg.encryption.kms-type", "hush")))
+                .hasMessageContaining("kms-type")
                 .hasMessageNotContaining("hush");
     }
 
