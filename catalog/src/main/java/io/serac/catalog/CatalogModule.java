@@ -23,6 +23,7 @@ import io.serac.catalog.nessie.NessieCatalogConfig;
 import io.serac.catalog.nessie.NessieMetastore;
 import io.serac.catalog.rest.RestModule;
 import io.trino.filesystem.local.LocalFileSystemConfig;
+import org.sqlite.JDBC;
 
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.airlift.configuration.ConfigBinder.configBinder;
@@ -37,6 +38,7 @@ public class CatalogModule
     {
         // Trino's file system module binds it only under fs.local.enabled
         newOptionalBinder(binder, LocalFileSystemConfig.class);
+        newOptionalBinder(binder, VendedCredentials.Issuer.class);
         binder.bind(SeracCatalog.class).in(Scopes.SINGLETON);
         binder.bind(StorageFactory.class).in(Scopes.SINGLETON);
         binder.bind(DefaultLocations.class).in(Scopes.SINGLETON);

@@ -13,19 +13,22 @@ import org.apache.iceberg.util.LocationUtil;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_INVALID_METADATA;
 
 /// One user's access to one table's files. Safe for use by many threads.
 public final class Storage
 {
-    private final TrinoFileSystem fileSystem;
+    private final Supplier<TrinoFileSystem> fileSystem;
+    private final Supplier<Map<String, String>> vended;
     private final TableStorage table;
     private final boolean localEnabled;
 
-    Storage(TrinoFileSystem fileSystem, TableStorage table, boolean localEnabled)
+    Storage(Supplier<TrinoFileSystem> fileSystem, Supplier<Map<String, String>> vended, TableStorage table, boolean localEnabled)
     {
         this.fileSystem = fileSystem;
+        this.vended = vended;
         this.table = table;
         this.localEnabled = localEnabled;
     }
@@ -45,10 +48,16 @@ public final class Storage
         }
     }
 
-    /// Takes only locations that [#resolve] returned, or ones derived from them.
+    /// Takes only locations that [#resolve] returned, or ones derived from them. Ask again for each file, since credentials may expire.
     public TrinoFileSystem fileSystem()
     {
-        return fileSystem;
+        return fileSystem.get();
+    }
+
+    /// What the catalog has most recently issued for the table, if anything.
+    public Map<String, String> vendedCredentials()
+    {
+        return vended.get();
     }
 
     /// Takes recorded paths. For a moved table it refuses to write or delete.
@@ -60,7 +69,7 @@ public final class Storage
     public Instant lastModified(String recordedPath)
     {
         Location location = resolve(recordedPath);
-        return CatalogErrors.onFile("read", location, () -> fileSystem.newInputFile(location).lastModified());
+        return CatalogErrors.onFile("read", location, () -> fileSystem().newInputFile(location).lastModified());
     }
 
     public boolean isLocal()

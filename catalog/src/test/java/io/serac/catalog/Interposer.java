@@ -1,5 +1,6 @@
 package io.serac.catalog;
 
+import com.google.common.collect.Maps;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 
@@ -65,14 +66,13 @@ public final class Interposer
     {
         Map<String, String> headers = new HashMap<>();
         exchange.getRequestHeaders().forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.getFirst()));
-        headers.keySet().removeAll(TRANSPORT_HEADERS);
         return new Request(exchange.getRequestMethod(), exchange.getRequestURI().toString(), headers, new String(exchange.getRequestBody().readAllBytes(), UTF_8));
     }
 
     private Response forward(Request request)
     {
         HttpRequest.Builder builder = HttpRequest.newBuilder(URI.create(target + request.target())).method(request.method(), HttpRequest.BodyPublishers.ofString(request.body()));
-        request.headers().forEach(builder::header);
+        Maps.filterKeys(request.headers(), name -> !TRANSPORT_HEADERS.contains(name)).forEach(builder::header);
         HttpResponse<String> response = client.sendAsync(builder.build(), HttpResponse.BodyHandlers.ofString()).join();
         return new Response(response.statusCode(), response.body());
     }

@@ -112,7 +112,7 @@ public class TestStorage
     private Storage storage(TableStorage table)
     {
         JsonCodec<TableStorage> codec = JsonCodec.jsonCodec(TableStorage.class);
-        return new StorageFactory(new LocalFileSystemFactory(root), Optional.of(new LocalFileSystemConfig())).create(SESSION.getIdentity(), codec.fromJson(codec.toJson(table)), Optional.empty());
+        return new StorageFactory(new LocalFileSystemFactory(root), Optional.of(new LocalFileSystemConfig()), Optional.empty()).create(SESSION.getIdentity(), codec.fromJson(codec.toJson(table)), Optional.empty());
     }
 
     private static TableStorage handle(String location, String metadataPath, String found)

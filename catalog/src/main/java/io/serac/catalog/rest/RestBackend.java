@@ -2,6 +2,7 @@ package io.serac.catalog.rest;
 
 import com.google.inject.Inject;
 import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.VendedCredentials.Origin;
 import io.serac.catalog.ViewDefinition;
 import io.serac.catalog.backend.CatalogBackend;
 import io.serac.catalog.backend.DefaultLocations;
@@ -17,6 +18,7 @@ import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewOperations;
 
 import java.util.Optional;
+import java.util.function.Function;
 
 final class RestBackend
         implements CatalogBackend
@@ -42,7 +44,9 @@ final class RestBackend
     @Override
     public TableEntry table(ConnectorSession session, ObjectName name)
     {
-        return new RestTable(rest.client(), rest.context(session), rest.identifier(name), directory.config().isVendedCredentialsEnabled(), () -> defaultLocation(session, name));
+        Function<String, Origin> origin = location -> new Origin(session.getQueryId(), session.getSource().orElse(""), name.namespace(), name.name(), location);
+        Optional<Function<String, Origin>> vending = directory.config().isVendedCredentialsEnabled() ? Optional.of(origin) : Optional.empty();
+        return new RestTable(rest.client(), rest.context(session), rest.identifier(name), vending, () -> defaultLocation(session, name));
     }
 
     @Override

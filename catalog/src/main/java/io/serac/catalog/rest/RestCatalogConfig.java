@@ -17,6 +17,8 @@ public class RestCatalogConfig
     {
         NONE,
         OAUTH2,
+        SIGV4,
+        GOOGLE,
     }
 
     public enum SessionType

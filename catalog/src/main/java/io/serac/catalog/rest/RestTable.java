@@ -2,6 +2,7 @@ package io.serac.catalog.rest;
 
 import io.serac.catalog.TableDefinition;
 import io.serac.catalog.TableStorage;
+import io.serac.catalog.VendedCredentials.Origin;
 import io.serac.catalog.backend.TableEntry;
 import io.serac.catalog.backend.TableState;
 import org.apache.iceberg.BaseTransaction;
@@ -25,6 +26,7 @@ import org.apache.iceberg.rest.RESTSessionCatalog;
 import org.jspecify.annotations.Nullable;
 
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 import static java.util.Objects.requireNonNull;
@@ -36,14 +38,15 @@ final class RestTable
     private final RESTSessionCatalog client;
     private final SessionContext context;
     private final TableIdentifier identifier;
-    private final boolean vending;
+    private final Optional<Function<String, Origin>> vending;
     private final Supplier<Optional<String>> defaultLocation;
 
     private @Nullable TableOperations operations;
     // The operations of a staged creation or replacement hold part of its changes, so a refresh must not displace them
     private boolean staged;
 
-    RestTable(RESTSessionCatalog client, SessionContext context, TableIdentifier identifier, boolean vending, Supplier<Optional<String>> defaultLocation)
+    /// @param vending when credentials are wanted, says who wants them for a location
+    RestTable(RESTSessionCatalog client, SessionContext context, TableIdentifier identifier, Optional<Function<String, Origin>> vending, Supplier<Optional<String>> defaultLocation)
     {
         this.client = client;
         this.context = context;
@@ -131,6 +134,6 @@ final class RestTable
     private TableState state(TableOperations source, TableMetadata metadata)
     {
         TableStorage storage = TableStorage.of(metadata);
-        return new TableState(metadata, storage, vending ? ((VendedSettings) source.io()).forTable(storage.location()) : Optional.empty());
+        return new TableState(metadata, storage, vending.flatMap(origin -> ((VendedSettings) source.io()).forTable(origin.apply(storage.location()))));
     }
 }

@@ -1,8 +1,10 @@
 package io.serac.catalog.rest;
 
+import com.google.common.primitives.Longs;
 import io.serac.catalog.Locations;
 import io.serac.catalog.VendedCredentials;
-import io.trino.spi.connector.ConnectorTableCredentials;
+import io.serac.catalog.VendedCredentials.Origin;
+import io.serac.catalog.VendedCredentials.Term;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -13,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /// Iceberg's client hands a table's storage settings only to a `FileIO`, so this poses as one. It opens no file.
@@ -26,6 +29,9 @@ final class VendedSettings
             "gcs.oauth2.token", "internal$gcs_oauth2_token",
             "gcs.oauth2.token-expires-at", "internal$gcs_oauth2_token_expires_at",
             "gcs.project-id", "internal$gcs_project_id");
+    static final List<String> ENDPOINTS = List.of("client.refresh-credentials-endpoint", "gcs.oauth2.refresh-credentials-endpoint", "adls.refresh-credentials-endpoint");
+    private static final List<String> RENEWAL_SWITCHES = List.of("client.refresh-credentials-enabled", "gcs.oauth2.refresh-credentials-enabled", "adls.refresh-credentials-enabled");
+    private static final List<String> EXPIRY_PREFIXES = List.of("s3.session-token-expires-at-ms", "gcs.oauth2.token-expires-at", "adls.sas-token-expires-at-ms.");
     private static final String AZURE_PREFIX = "adls.sas-token.";
     private static final String TRINO_AZURE_PREFIX = "internal$azure_sas_token_";
 
@@ -38,9 +44,9 @@ final class VendedSettings
     }
 
     /// Of the credentials whose prefix covers the table, the narrowest wins.
-    Optional<ConnectorTableCredentials> forTable(String location)
+    Optional<VendedCredentials> forTable(Origin origin)
     {
-        String folder = Locations.canonical(location) + "/";
+        String folder = Locations.canonical(origin.location()) + "/";
         Map<String, String> settings = new HashMap<>(properties);
         credentials.stream()
                 .filter(credential -> folder.startsWith(Locations.canonical(credential.prefix()) + (credential.prefix().endsWith("/") && !credential.prefix().endsWith("//") ? "/" : "")))
@@ -57,7 +63,21 @@ final class VendedSettings
                 translated.put(TRINO_AZURE_PREFIX + key.substring(AZURE_PREFIX.length()).split("\\.", 2)[0], value);
             }
         });
-        return translated.isEmpty() ? Optional.empty() : Optional.of(new VendedCredentials(translated));
+        return translated.isEmpty() ? Optional.empty() : Optional.of(new VendedCredentials(translated, term(origin, settings)));
+    }
+
+    private static Optional<Term> term(Origin origin, Map<String, String> settings)
+    {
+        if (RENEWAL_SWITCHES.stream().map(settings::get).anyMatch("false"::equalsIgnoreCase)) {
+            return Optional.empty();
+        }
+        Optional<String> endpoint = ENDPOINTS.stream().map(settings::get).filter(Objects::nonNull).findFirst();
+        return settings.entrySet().stream()
+                .filter(setting -> EXPIRY_PREFIXES.stream().anyMatch(setting.getKey()::startsWith))
+                .map(setting -> Longs.tryParse(setting.getValue()))
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .map(expires -> new Term(origin, endpoint, System.currentTimeMillis(), expires));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.serac.catalog.rest;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.inject.Module;
 import io.airlift.json.JsonCodec;
 import io.serac.catalog.CatalogContract;
 import io.serac.catalog.CatalogTable;
@@ -26,18 +25,22 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Base64;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkState;
 import static io.serac.catalog.TestingCatalog.append;
+import static io.serac.catalog.TestingCatalog.assertFails;
 import static io.serac.catalog.TestingCatalog.definition;
 import static io.serac.catalog.TestingCatalog.with;
 import static io.serac.catalog.TestingSession.SESSION;
+import static io.serac.common.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -54,7 +57,7 @@ public class TestRestCatalog
     protected Map<String, String> start()
             throws Exception
     {
-        Storage storage = new StorageFactory(new LocalFileSystemFactory(root), Optional.empty()).create(SESSION, "file:///");
+        Storage storage = new StorageFactory(new LocalFileSystemFactory(root), Optional.empty(), Optional.empty()).create(SESSION, "file:///");
         JdbcCatalog backing = closeLater(new JdbcCatalog(_ -> storage.fileIo(), null, true));
         backing.initialize("lake", Map.of("uri", "jdbc:sqlite:" + root.resolve("catalog.db"), "warehouse", "file:///warehouse", "jdbc.schema-version", "V1", "clients", "1"));
         address = RestServer.start(backing, this::closeLater);
@@ -117,8 +120,7 @@ public class TestRestCatalog
         assertThat(bearers).containsOnly("Bearer client-credentials-token:sub=serac");
 
         newServer(with(trusted, "iceberg.rest-catalog.session", "USER")).newSchema();
-        String claims = bearers.getLast().split("\\.")[1];
-        assertThat(new String(Base64.getUrlDecoder().decode(claims), UTF_8)).contains("\"sub\":\"user\"");
+        assertNamesUser(bearers.getLast());
 
         assertNamesSetting(with(secured, "iceberg.rest-catalog.oauth2.credential", "serac:wrong-secret"), "oauth2.credential");
         assertNamesSetting(with(secured, "iceberg.rest-catalog.oauth2.token", "wrong-secret"), "token");
@@ -141,11 +143,7 @@ public class TestRestCatalog
             return new Response(response.status(), table.toString());
         }), "iceberg.rest-catalog.vended-credentials-enabled", "true");
         List<Map<String, String>> used = new CopyOnWriteArrayList<>();
-        Module recording = binder -> binder.bind(TrinoFileSystemFactory.class).toInstance(identity -> {
-            used.add(identity.getExtraCredentials());
-            return new LocalFileSystemFactory(root).create(identity);
-        });
-        TestingCatalog vended = closeLater(new TestingCatalog(vending, recording));
+        TestingCatalog vended = recording(vending, used);
 
         SchemaTableName name = server.newName();
         Transaction create = vended.catalog().createTable(SESSION, name, definition(Map.of()));
@@ -153,15 +151,61 @@ public class TestRestCatalog
         append(create.table(), 1);
         create.commitTransaction();
         CatalogTable table = vended.load(name);
-        JsonCodec<VendedCredentials> codec = JsonCodec.jsonCodec(VendedCredentials.class);
-        VendedCredentials onWorker = codec.fromJson(codec.toJson((VendedCredentials) table.credentials().orElseThrow()));
-        vended.get(StorageFactory.class).create(SESSION.getIdentity(), table.storageHandle(), Optional.of(onWorker));
+        used.clear();
+        onWorker(vended, table).fileSystem();
 
         assertThat(used).containsOnly(Map.of(
                 S3FileSystemConstants.EXTRA_CREDENTIALS_ACCESS_KEY_PROPERTY, "narrow",
                 S3FileSystemConstants.EXTRA_CREDENTIALS_SECRET_KEY_PROPERTY, "hidden",
                 S3FileSystemConstants.EXTRA_CREDENTIALS_SESSION_TOKEN_PROPERTY, "session"));
-        assertThat(onWorker.toString()).doesNotContain("hidden");
+        assertThat(table.credentials().toString()).doesNotContain("hidden");
+    }
+
+    @Test
+    public void testWorkerRenewsCredentialsAsTheUser()
+            throws IOException
+    {
+        for (boolean endpoint : List.of(true, false)) {
+            SchemaTableName name = server.create(server.newName()).name();
+            AtomicBoolean first = new AtomicBoolean(true);
+            AtomicBoolean down = new AtomicBoolean();
+            List<Request> renewals = new CopyOnWriteArrayList<>();
+            Map<String, String> settings = new HashMap<>(through((request, rest) -> {
+                boolean atEndpoint = request.target().equals("/v1/fresh");
+                if (!atEndpoint && !(request.method().equals("GET") && request.target().contains("/tables/orders"))) {
+                    return rest.apply(request);
+                }
+                if (down.get()) {
+                    return new Response(403, "");
+                }
+                ObjectNode answer = JsonUtil.parse(atEndpoint ? "{}" : rest.apply(request).body(), ObjectNode.class::cast);
+                ObjectNode keys = answer.withArray("storage-credentials").addObject().put("prefix", "file:///").putObject("config");
+                keys.put("s3.access-key-id", first.get() ? "old" : "new").put("s3.session-token-expires-at-ms", first.get() ? "1" : "99999999999999");
+                if (!first.get()) {
+                    renewals.add(request);
+                }
+                else if (endpoint) {
+                    answer.putObject("config").put("client.refresh-credentials-endpoint", "v1/fresh");
+                }
+                return new Response(200, answer.toString());
+            }));
+            Map.of("vended-credentials-enabled", "true", "security", "OAUTH2", "oauth2.credential", "serac:right", "session", "USER")
+                    .forEach((key, value) -> settings.put("iceberg.rest-catalog." + key, value));
+            CatalogTable table = newServer(settings).load(name);
+            first.set(false);
+
+            List<Map<String, String>> used = new CopyOnWriteArrayList<>();
+            TestingCatalog worker = recording(settings, used);
+            List<Storage> tasks = List.of(onWorker(worker, table), onWorker(worker, table));
+            down.set(true);
+            assertFails(ICEBERG_CATALOG_ERROR, tasks.getFirst()::fileSystem).hasMessageContaining("Cannot renew the storage credentials of table " + name);
+            down.set(false);
+            tasks.forEach(Storage::fileSystem);
+            assertThat(used).hasSize(2).containsOnly(Map.of(S3FileSystemConstants.EXTRA_CREDENTIALS_ACCESS_KEY_PROPERTY, "new"));
+            assertThat(renewals).hasSize(1);
+            assertThat(renewals.getFirst().target().equals("/v1/fresh")).isEqualTo(endpoint);
+            assertNamesUser(renewals.getFirst().headers().get("authorization"));
+        }
     }
 
     @Test
@@ -183,6 +227,27 @@ public class TestRestCatalog
             assertThatThrownBy(create::commitTransaction).isInstanceOf(CommitStateUnknownException.class);
             assertThat(server.rows(name)).isEqualTo(1);
         }
+    }
+
+    private static void assertNamesUser(String bearer)
+    {
+        assertThat(new String(Base64.getUrlDecoder().decode(bearer.split("\\.", -1)[1]), UTF_8)).contains("\"sub\":\"user\"");
+    }
+
+    private static Storage onWorker(TestingCatalog worker, CatalogTable table)
+    {
+        JsonCodec<VendedCredentials> codec = JsonCodec.jsonCodec(VendedCredentials.class);
+        VendedCredentials sent = codec.fromJson(codec.toJson((VendedCredentials) table.credentials().orElseThrow()));
+        return worker.get(StorageFactory.class).create(SESSION.getIdentity(), table.storageHandle(), Optional.of(sent));
+    }
+
+    /// A server that notes the credentials with which it reaches storage.
+    private TestingCatalog recording(Map<String, String> settings, List<Map<String, String>> used)
+    {
+        return closeLater(new TestingCatalog(settings, binder -> binder.bind(TrinoFileSystemFactory.class).toInstance(identity -> {
+            used.add(identity.getExtraCredentials());
+            return new LocalFileSystemFactory(root).create(identity);
+        })));
     }
 
     private Map<String, String> through(Interposer.Rule rule)

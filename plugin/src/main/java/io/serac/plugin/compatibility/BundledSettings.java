@@ -41,7 +41,7 @@ public final class BundledSettings
                     names("hive.metastore.thrift.", "assume-canonical-partition-keys", "delegation-token.cache-maximum-size", "delegation-token.cache-ttl"),
                     names("hive.metastore.thrift.", "use-spark-table-statistics-fallback", "write-statistics-threads"),
                     names("hive.metastore.thrift.client.", "backoff-scale-factor", "max-backoff-delay", "max-retries", "max-retry-time", "min-backoff-delay"),
-                    names("hive.metastore.glue.", "assume-canonical-partition-keys", "partitions-segments", "threads"))
+                    names("hive.metastore.glue.", "assume-canonical-partition-keys", "partitions-segments", "pin-client-to-current-region", "threads"))
             .flatMap(List::stream)
             .collect(toImmutableSet());
 
@@ -49,10 +49,7 @@ public final class BundledSettings
             new Missing("materialized views", names("iceberg.materialized-views.", "hide-storage-table", "storage-schema", "refresh-max-snapshots-to-expire", "refresh-snapshot-retention-period")),
             new Missing("materialized views", names("iceberg.", "incremental-refresh-enabled")),
             new Missing("table encryption", names("iceberg.encryption.", "kms-type")),
-            new Missing("SigV4 for REST catalogs", names("iceberg.rest-catalog.", "signing-name")),
-            new Missing("Google authentication for REST catalogs", names("iceberg.rest-catalog.", "google-project-id")),
             new Missing("this way to delete a dropped table's files; see serac.drop-table.purge", names("hive.metastore.thrift.", "delete-files-on-drop")),
-            new Missing("this way to find Glue's region; see hive.metastore.glue.region", names("hive.metastore.glue.", "pin-client-to-current-region")),
             new Missing("short time zone ids in ORC files", names("hive.orc.", "read-legacy-short-zone-id")),
             new Missing("writing ORC files under another writer's name", names("hive.orc.writer.", "writer-identification", "use-legacy-version-number")));
 
