@@ -108,11 +108,17 @@ final class FileWriting
         return file.length - 8 - ByteBuffer.wrap(file).order(LITTLE_ENDIAN).getInt(file.length - 8);
     }
 
+    static FileMetaData footer(byte[] file)
+            throws IOException
+    {
+        return Util.readFileMetaData(new ByteArrayInputStream(file, footerStart(file), file.length));
+    }
+
     static byte[] editFooter(byte[] file, Consumer<FileMetaData> edit)
     {
         try {
             int start = footerStart(file);
-            FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(file, start, file.length - start));
+            FileMetaData footer = footer(file);
             edit.accept(footer);
             ByteArrayOutputStream output = new ByteArrayOutputStream();
             output.write(file, 0, start);

@@ -32,6 +32,12 @@ record RandomFile(List<RandomField> fields, List<List<Object>> rows, byte[] byte
 {
     static RandomFile create(Random random, int rowCount, int depth)
     {
+        return create(random, rowCount, depth, false);
+    }
+
+    /// @param bare whether pages have neither compression nor checksums
+    static RandomFile create(Random random, int rowCount, int depth, boolean bare)
+    {
         List<RandomField> fields = IntStream.rangeClosed(0, random.nextInt(5)).mapToObj(index -> new RandomField(random, "c" + index, depth, random.nextInt(5) > 0)).toList();
         MessageType schema = MessageTypeParser.parseMessageType(fields.stream().map(RandomField::declaration).collect(joining(" ", "message test { ", " }")));
         List<Group> groups = new ArrayList<>();
@@ -49,7 +55,7 @@ record RandomFile(List<RandomField> fields, List<List<Object>> rows, byte[] byte
                 .withPageRowCountLimit(oneOf(random, 1 + rowCount / 200, 100, 777, 20_000))
                 .withMinRowCountForPageSizeCheck(1)
                 .withPageSize(oneOf(random, 2048, 1 << 20))
-                .withPageWriteChecksumEnabled(random.nextBoolean())
+                .withPageWriteChecksumEnabled(random.nextBoolean() && !bare)
                 .withColumnIndexTruncateLength(oneOf(random, 3, 64))
                 .withStatisticsTruncateLength(oneOf(random, 3, 1000))
                 .withStatisticsEnabled(random.nextInt(8) > 0)
@@ -59,7 +65,7 @@ record RandomFile(List<RandomField> fields, List<List<Object>> rows, byte[] byte
             FileWriting.withDeltaLengthStrings(properties);
         }
         CompressionCodecName codec = oneOf(random, CompressionCodecName.UNCOMPRESSED, CompressionCodecName.ZSTD, CompressionCodecName.SNAPPY, CompressionCodecName.GZIP, CompressionCodecName.LZ4_RAW);
-        byte[] bytes = FileWriting.write(schema, properties.build(), codec, Lists.partition(groups, 1 + rowCount / oneOf(random, 1, 1, 2, 5)));
+        byte[] bytes = FileWriting.write(schema, properties.build(), bare ? CompressionCodecName.UNCOMPRESSED : codec, Lists.partition(groups, 1 + rowCount / oneOf(random, 1, 1, 2, 5)));
         return new RandomFile(fields, rows, random.nextInt(3) == 0 ? FileWriting.withoutPageIndexes(bytes) : bytes);
     }
 

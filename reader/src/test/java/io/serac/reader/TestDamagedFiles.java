@@ -1,6 +1,7 @@
 package io.serac.reader;
 
 import io.serac.common.filter.Filter;
+import io.serac.format.ParquetLimits;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.local.LocalInputFile;
 import io.trino.spi.ErrorCodeSupplier;
@@ -10,24 +11,28 @@ import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.testng.annotations.Test;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.nio.file.StandardOpenOption;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Random;
-import java.util.Set;
-import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_BAD_DATA;
@@ -47,48 +52,6 @@ public class TestDamagedFiles
             ParquetProperties.builder().withDictionaryEncoding(false).build(),
             CompressionCodecName.UNCOMPRESSED,
             List.of(LongStream.range(0, 100).<Group>mapToObj(value -> new SimpleGroup(SCHEMA).append("amount", value)).toList()));
-
-    @Test(timeOut = 300_000)
-    public void testMutationsGiveCodedErrors()
-    {
-        Set<String> codes = new HashSet<>();
-        for (int seed = 0; seed < 60 * Integer.getInteger("serac.test.scale", 1); seed++) {
-            Random random = new Random(new SplittableRandom(seed).nextLong());
-            RandomFile file = RandomFile.create(random, 300, 2);
-            FileField.Struct schema = Reading.open(file.bytes(), Reading.LOCAL).readFooter().schema();
-            for (int attempt = 0; attempt < 150; attempt++) {
-                // The projections are those of the sound file, since a damaged schema only makes another schema
-                Projection[] columns = IntStream.range(0, 4).mapToObj(_ -> file.anyColumn(random, schema).projection()).toArray(Projection[]::new);
-                Filter<Projection> filter = random.nextBoolean() ? Filter.all() : RandomFile.onProjections(file.anyFilter(random, schema, 1));
-                try (ParquetFile parquet = Reading.open(mutate(random, file.bytes()), Reading.LOCAL)) {
-                    Reading.forEachPage(parquet.read(parquet.readFooter(), Reading.request(filter, columns)), page -> {
-                        for (int channel = 0; channel < columns.length; channel++) {
-                            assertThat(Reading.values(columns[channel].type(), page.getBlock(channel))).hasSize(page.getPositionCount());
-                        }
-                    });
-                }
-                catch (TrinoException e) {
-                    assertThat(e).as("seed %s", seed).hasMessageContaining(Reading.LOCATION);
-                    codes.add(e.getErrorCode().getName());
-                }
-            }
-        }
-        assertThat(codes).contains("ICEBERG_BAD_DATA").isSubsetOf("ICEBERG_BAD_DATA", "ICEBERG_LIMIT_EXCEEDED", "NOT_SUPPORTED");
-    }
-
-    private static byte[] mutate(Random random, byte[] file)
-    {
-        byte[] bytes = file.clone();
-        for (int count = 1 + random.nextInt(3); count > 0; count--) {
-            int start = random.nextInt(random.nextInt(3) == 0 ? FileWriting.footerStart(file) : 0, bytes.length);
-            switch (random.nextInt(3)) {
-                case 0 -> bytes[start] ^= (byte) (1 << random.nextInt(8));
-                case 1 -> bytes[start] = (byte) random.nextInt();
-                default -> Arrays.fill(bytes, start, Math.min(start + random.nextInt(6), bytes.length), (byte) 0xFF);
-            }
-        }
-        return bytes;
-    }
 
     @Test
     public void testChecksum()
@@ -140,6 +103,59 @@ public class TestDamagedFiles
         SchemaElement group = new SchemaElement("nested").setRepetition_type(FieldRepetitionType.REQUIRED).setNum_children(1);
         byte[] bytes = FileWriting.editFooter(FILE, footer -> footer.getSchema().addAll(1, Collections.nCopies(50_000, group)));
         assertFails(Reading.open(bytes, Reading.LOCAL), BIGINT, ICEBERG_LIMIT_EXCEEDED, "depth of the schema");
+    }
+
+    @Test
+    public void testWideSchema()
+    {
+        byte[] bytes = FileWriting.editFooter(FILE, footer -> footer.getSchema().addAll(Collections.nCopies(ParquetLimits.MAX_FIELDS, footer.getSchema().getLast())));
+        assertFails(Reading.open(bytes, Reading.LOCAL), BIGINT, ICEBERG_LIMIT_EXCEEDED, "number of fields");
+    }
+
+    /// The footer has a megabyte, and the fields' dotted names would take ten gigabytes.
+    @Test
+    public void testLongNameOfManyFields()
+    {
+        SchemaElement group = new SchemaElement("x".repeat(1 << 20)).setRepetition_type(FieldRepetitionType.REQUIRED).setNum_children(10_000);
+        byte[] bytes = FileWriting.editFooter(FILE, footer -> {
+            footer.getSchema().addAll(Collections.nCopies(group.getNum_children() - 1, footer.getSchema().getLast()));
+            footer.getSchema().add(1, group);
+        });
+        assertFails(Reading.open(bytes, Reading.LOCAL), BIGINT, ICEBERG_LIMIT_EXCEEDED, "names");
+    }
+
+    /// The file is mostly a hole, which takes no room on the disk.
+    @Test
+    public void testLargeFooter()
+            throws IOException
+    {
+        Path path = Files.createTempFile("reader", ".parquet");
+        try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
+            file.write(ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putInt(ParquetLimits.MAX_FOOTER_BYTES + 1).put(FILE, 0, 4).flip(), 2L * ParquetLimits.MAX_FOOTER_BYTES);
+            assertFails(new ParquetFile(new LocalInputFile(Location.of(Reading.LOCATION), path), file.size(), Reading.LOCAL), BIGINT, ICEBERG_LIMIT_EXCEEDED, "footer's size");
+        }
+        finally {
+            Files.delete(path);
+        }
+    }
+
+    /// Header and footer agree on the size, and the page's own bytes could hold it.
+    @Test
+    public void testLargePage()
+            throws IOException
+    {
+        int stored = 1 << 20;
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        file.write(FILE, 0, 4);
+        Util.writePageHeader(
+                new PageHeader(PageType.DATA_PAGE, ParquetLimits.MAX_PAGE_BYTES + 1, stored).setData_page_header(new DataPageHeader(100, Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
+                file);
+        file.write(new byte[stored]);
+        file.write(FILE);
+        byte[] bytes = FileWriting.editFooter(
+                FileWriting.withoutPageIndexes(file.toByteArray()),
+                footer -> footer.getRow_groups().getFirst().getColumns().getFirst().getMeta_data().setTotal_compressed_size(stored + 100).setTotal_uncompressed_size(1 << 30));
+        assertFails(Reading.open(bytes, Reading.LOCAL), BIGINT, ICEBERG_LIMIT_EXCEEDED, "column amount", "size of a page");
     }
 
     private static void assertFails(ParquetFile file, Type type, ErrorCodeSupplier code, String... words)

@@ -2,6 +2,7 @@ package io.serac.writer;
 
 import com.google.common.collect.Lists;
 import com.google.common.io.CountingOutputStream;
+import io.serac.format.PageHeaderChecks;
 import io.serac.writer.ValueEncoder.EncodedValues;
 import io.serac.writer.WriteOptions.BloomFilterOptions;
 import io.trino.spi.TrinoException;
@@ -11,6 +12,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
@@ -23,13 +25,13 @@ import java.util.Arrays;
 import java.util.List;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_LIMIT_EXCEEDED;
+import static io.serac.format.ParquetLimits.MAX_LIST_ENTRIES;
+import static io.serac.format.ParquetLimits.MAX_WRITTEN_PAGE_BYTES;
 
 /// The pages of one leaf in one row group, held compressed until the row group is written.
 final class ChunkWriter
 {
     private static final int MAX_BOUND_LENGTH = 1024;
-    /// With its levels, such a page is still within what our reader accepts.
-    private static final int MAX_PAGE_BYTES = 250 << 20;
     /// An estimate of this object and its parts while their buffers are empty.
     private static final int EMPTY_BYTES = 800;
 
@@ -42,6 +44,7 @@ final class ChunkWriter
     private final LevelBuffer definitions;
     private final PageIndexBuilder index;
     private final List<byte[]> pages = new ArrayList<>();
+    private final StringBuilder headerChecks = new StringBuilder();
     private ColumnTotals totals = ColumnTotals.EMPTY;
     private long uncompressedBytes;
     private int dictionaryEncodedPages;
@@ -123,6 +126,7 @@ final class ChunkWriter
             totals = totals.plus(layout, new ColumnTotals(page.length, 0, 0, 0, 0, null));
         }
         metadata.setData_page_offset(output.getCount()).setTotal_compressed_size(totals.bytes()).setTotal_uncompressed_size(uncompressedBytes);
+        metadata.addToKey_value_metadata(new KeyValue(PageHeaderChecks.KEY).setValue(headerChecks.toString()));
         for (byte[] page : pages) {
             output.write(page);
         }
@@ -172,6 +176,7 @@ final class ChunkWriter
             int firstEntry = entry;
             int firstValue = value;
             int rowCount = 0;
+            int rowStart = entry;
             long bytes = 0;
             for (; entry < entries.count(); entry++) {
                 if (entries.startsRow(entry)) {
@@ -179,14 +184,19 @@ final class ChunkWriter
                         break;
                     }
                     rowCount++;
+                    rowStart = entry;
                 }
                 bytes += levelBytes(1);
                 if (entries.isDefined(entry)) {
                     bytes += encoder.plainBytes(block, entries.values().slice(value++, 1));
                 }
             }
-            if (pageBytes + bytes > MAX_PAGE_BYTES) {
-                throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "A row of column %s is too large for a Parquet page, which is limited to %s MB".formatted(layout.node().name(), MAX_PAGE_BYTES >> 20));
+            // A row of so many entries fills any page, and so is its last
+            if (entry - rowStart > MAX_LIST_ENTRIES) {
+                throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "A row of column %s has %s entries, and the limit is %s".formatted(layout.node().name(), entry - rowStart, MAX_LIST_ENTRIES));
+            }
+            if (pageBytes + bytes > MAX_WRITTEN_PAGE_BYTES) {
+                throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "A row of column %s is too large for a Parquet page, which is limited to %s MB".formatted(layout.node().name(), MAX_WRITTEN_PAGE_BYTES >> 20));
             }
             addLevels(entries, firstEntry, entry - firstEntry, rowCount);
             addValues(block, entries.values().slice(firstValue, value - firstValue), bytes);
@@ -218,7 +228,10 @@ final class ChunkWriter
     private byte[] seal(PageHeader header, ByteSink body)
     {
         byte[] page = workspace.sealPage(header, body, layout.node().field().id(), options);
-        uncompressedBytes += page.length - header.getCompressed_page_size() + body.size();
+        int headerLength = page.length - header.getCompressed_page_size();
+        uncompressedBytes += headerLength + body.size();
+        // The dictionary is sealed last and stored first
+        headerChecks.insert(header.isSetDictionary_page_header() ? 0 : headerChecks.length(), PageHeaderChecks.of(page, 0, headerLength));
         return page;
     }
 

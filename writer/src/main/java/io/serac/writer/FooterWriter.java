@@ -1,6 +1,7 @@
 package io.serac.writer;
 
 import com.google.common.io.CountingOutputStream;
+import io.trino.spi.TrinoException;
 import org.apache.parquet.format.BloomFilterAlgorithm;
 import org.apache.parquet.format.BloomFilterCompression;
 import org.apache.parquet.format.BloomFilterHash;
@@ -22,6 +23,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
+import static io.serac.common.SeracErrorCode.ICEBERG_LIMIT_EXCEEDED;
+import static io.serac.format.ParquetLimits.MAX_FOOTER_BYTES;
 import static java.lang.Math.toIntExact;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -88,6 +91,9 @@ final class FooterWriter
         options.metadata().forEach((key, value) -> metadata.addToKey_value_metadata(new KeyValue(key).setValue(value)));
         ByteSink footer = new ByteSink();
         Util.writeFileMetaData(metadata, footer);
+        if (footer.size() > MAX_FOOTER_BYTES) {
+            throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "A Parquet footer would exceed the limit of %s MB: write smaller files or larger row groups".formatted(MAX_FOOTER_BYTES >> 20));
+        }
         footer.writeInt(footer.size());
         footer.write(MAGIC);
         footer.writeTo(output);

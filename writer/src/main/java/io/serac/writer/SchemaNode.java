@@ -15,7 +15,9 @@ import org.apache.parquet.format.SchemaElement;
 import java.util.ArrayList;
 import java.util.List;
 
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.serac.common.SeracErrorCode.ICEBERG_LIMIT_EXCEEDED;
+import static io.serac.format.ParquetLimits.MAX_DEPTH;
+import static io.serac.format.ParquetLimits.MAX_FIELDS;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 import static io.trino.spi.type.VariantType.VARIANT;
 
@@ -27,8 +29,6 @@ import static io.trino.spi.type.VariantType.VARIANT;
 /// @param repetitionLevel the number of arrays and maps above this field
 record SchemaNode(WriteField field, String name, List<String> path, int definitionLevel, int repetitionLevel, List<SchemaNode> children)
 {
-    /// In Parquet's groups, of which an array or map takes two. Our reader goes no deeper, and levels fit a byte.
-    private static final int MAX_DEPTH = 100;
     private static final String LIST = "list";
     private static final String KEY_VALUE = "key_value";
     // A negative id is left out of the file
@@ -46,13 +46,16 @@ record SchemaNode(WriteField field, String name, List<String> path, int definiti
         List<SchemaElement> elements = new ArrayList<>();
         elements.add(new SchemaElement("table").setNum_children(columns.size()));
         columns.forEach(column -> column.addElements(elements));
+        if (elements.size() > MAX_FIELDS) {
+            throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "A Parquet file would have %s fields, and the limit is %s".formatted(elements.size(), MAX_FIELDS));
+        }
         return elements;
     }
 
     private static SchemaNode create(WriteField field, String name, List<String> path, int parentDefinitionLevel, int repetitionLevel)
     {
         if (path.size() > MAX_DEPTH) {
-            throw new TrinoException(NOT_SUPPORTED, "Column %s is nested more than %s levels deep, counting two for an array or map".formatted(path.getFirst(), MAX_DEPTH));
+            throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "Column %s is nested more than %s levels deep, counting two for an array or map".formatted(path.getFirst(), MAX_DEPTH));
         }
         int definitionLevel = parentDefinitionLevel + (field.required() ? 0 : 1);
         int repeated = field.type() instanceof ArrayType || field.type() instanceof MapType ? 1 : 0;

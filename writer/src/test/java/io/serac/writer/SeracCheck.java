@@ -14,12 +14,14 @@ import io.serac.reader.RowSelection;
 import io.serac.writer.RandomTable.Leaf;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.memory.MemoryInputFile;
+import io.trino.spi.Page;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.RowType;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,17 +36,49 @@ import static org.assertj.core.api.Assertions.assertThat;
 /// page indexes and bloom filters.
 final class SeracCheck
 {
+    static final String LOCATION = "memory:///test.parquet";
+
+    private static final ReadOptions OPTIONS = new ReadOptions(Optional.empty(), new BufferPool(1 << 20), true, true);
+
     private SeracCheck() {}
+
+    static byte[] write(List<WriteField> fields, WriteOptions options, List<Page> pages)
+            throws IOException
+    {
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        try (WriterWorkspace workspace = new WriterWorkspace()) {
+            ParquetFileWriter writer = new ParquetFileWriter(output, fields, options, workspace);
+            for (Page page : pages) {
+                writer.write(page);
+            }
+            writer.finish();
+        }
+        return output.toByteArray();
+    }
+
+    static ParquetFile open(byte[] bytes)
+    {
+        return new ParquetFile(new MemoryInputFile(Location.of(LOCATION), Slices.wrappedBuffer(bytes)), bytes.length, OPTIONS);
+    }
+
+    static RowReader read(ParquetFile file, int firstRow, List<WriteField> fields)
+    {
+        ParquetFooter footer = file.readFooter();
+        return file.read(footer, new ReadRequest(project(footer.schema().fields(), fields), Filter.all(), firstRow, Long.MAX_VALUE, RowSelection.all()));
+    }
+
+    /// @param columns the values from that row on
+    static void checkFrom(byte[] bytes, int firstRow, List<WriteField> fields, List<List<Object>> columns)
+    {
+        try (ParquetFile file = open(bytes)) {
+            checkRows(read(file, firstRow, fields), fields, columns);
+        }
+    }
 
     static void check(Path path, List<WriteField> fields, List<List<Object>> columns)
             throws IOException
     {
-        byte[] bytes = Files.readAllBytes(path);
-        try (BufferPool buffers = new BufferPool(1 << 20);
-                ParquetFile file = new ParquetFile(
-                        new MemoryInputFile(Location.of("memory:///test.parquet"), Slices.wrappedBuffer(bytes)),
-                        bytes.length,
-                        new ReadOptions(Optional.empty(), buffers, true, true))) {
+        try (ParquetFile file = open(Files.readAllBytes(path))) {
             ParquetFooter footer = file.readFooter();
             List<Projection> projections = project(footer.schema().fields(), fields);
             checkRows(file.read(footer, request(projections, Filter.all())), fields, columns);

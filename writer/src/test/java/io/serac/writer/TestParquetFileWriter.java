@@ -155,7 +155,7 @@ public class TestParquetFileWriter
     public void testBadSchemasAndOptions()
     {
         assertCode(() -> writer(List.of(primitive("at", 1, false, TIMESTAMP_MILLIS))), NOT_SUPPORTED, "column at of type timestamp(3)");
-        assertCode(() -> writer(List.of(nestedArrays(50))), NOT_SUPPORTED, "Column deep is nested more than 100 levels deep");
+        assertCode(() -> writer(List.of(nestedArrays(50))), ICEBERG_LIMIT_EXCEEDED, "Column deep is nested more than 100 levels deep");
         assertCode(() -> WriteOptions.builder().pageRows(0).build(), INVALID_TABLE_PROPERTY, "page row limit");
         assertCode(() -> WriteOptions.builder().codec(CompressionCodec.GZIP).compressionLevel(10).build(), INVALID_TABLE_PROPERTY, "gzip level");
         assertCode(() -> WriteOptions.builder().bloomFilter(1, 1, 1024), INVALID_TABLE_PROPERTY, "false positive probability");

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
+import static io.serac.format.ParquetLimits.MAX_ROWS;
 import static java.util.Objects.requireNonNull;
 
 /// Turns a file's batches into pages of the rows that are selected and match. Columns outside the filter are decoded when a page is asked for them.
@@ -77,7 +78,7 @@ public final class BatchReader
             if (finished) {
                 return null;
             }
-            DataException.checkLimit(batches.firstRow() + batches.size(), Integer.MAX_VALUE, "the number of rows");
+            DataException.checkLimit(batches.firstRow() + batches.size(), MAX_ROWS, "the number of rows");
             int firstRow = (int) batches.firstRow();
             finished = selection.next(firstRow) > Integer.MAX_VALUE;
             Mask rows = blockFilter.select(this::read, selection.select(firstRow, batches.size()));

@@ -1,5 +1,6 @@
 package io.serac.plugin.ddl;
 
+import io.serac.plugin.ddl.column.SchemaLimits;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.TrinoException;
 import org.apache.iceberg.Schema;
@@ -34,9 +35,10 @@ public final class Refusals
         });
     }
 
-    /// Refuses types that the format version lacks, and fields whose dotted names are the same.
+    /// Refuses a schema past the limits, types that the format version lacks, and fields whose dotted names are the same.
     public static void checkSchema(Schema schema, int formatVersion)
     {
+        SchemaLimits.check(schema.columns());
         TypeUtil.indexByName(schema.asStruct());
         Schema.checkCompatibility(schema, formatVersion);
     }

@@ -20,13 +20,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.serac.format.ParquetLimits.MAX_DEPTH;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Locale.ENGLISH;
 
 /// Reads a type as Hive spells it, such as `map<string,array<decimal(9,2)>>`.
 final class HiveTypes
 {
-    private static final int MAX_DEPTH = 64;
     private static final Pattern TOKEN = Pattern.compile("`[^`]*+`|[<>(),:]|[^\\s<>(),:]++");
 
     private final Deque<String> tokens;

@@ -8,6 +8,7 @@ import io.serac.catalog.CatalogTable;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.TableDefinition;
 import io.serac.plugin.connector.Procedures;
+import io.serac.plugin.ddl.column.SchemaLimits;
 import io.serac.plugin.ddl.property.NewTableConfig;
 import io.serac.plugin.write.imports.AddFiles;
 import io.serac.plugin.write.imports.HiveFolders.Recursion;
@@ -72,6 +73,7 @@ record Migrate(SeracCatalog catalog, AddFiles addFiles, NewTableConfig config, E
         properties.put("migrated", "true");
         properties.put(TableProperties.DEFAULT_FILE_FORMAT, source.format().name());
         properties.put(TableProperties.FORMAT_VERSION, Integer.toString(config.getFormatVersion()));
+        SchemaLimits.check(schema.columns());
         return new TableDefinition(schema, spec.build(), SortOrder.unsorted(), Optional.of(source.folder().location()), properties);
     }
 }

@@ -22,13 +22,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
+import static io.serac.format.ParquetLimits.MAX_LIST_ENTRIES;
 import static java.util.Objects.requireNonNull;
 
 /// One column chunk in use. The filter and the output share it, with its pages and dictionary.
 public final class LeafColumn
 {
-    private static final int MAX_BATCH_ENTRIES = 1 << 26;
-
     private final RowGroupColumns group;
     private final FileField.Primitive field;
     private final ChunkMetadata metadata;
@@ -112,7 +111,7 @@ public final class LeafColumn
             for (Segment segment : lastSegments) {
                 entries += segment.selected().count();
             }
-            DataException.checkLimit(entries, MAX_BATCH_ENTRIES, "the number of list entries in neighbouring rows");
+            DataException.checkLimit(entries, MAX_LIST_ENTRIES, "the number of list entries in neighbouring rows");
             lastBatch = batch;
         }
         return lastSegments;
@@ -147,7 +146,7 @@ public final class LeafColumn
     public int rowsWithin(int start, int length, long maxBytes)
     {
         boolean uneven = field.physicalType() == PhysicalType.BYTE_ARRAY || field.levels().repetition() > 0;
-        if (!uneven || metadata.uncompressedSize() <= maxBytes) {
+        if (!uneven || metadata.decodedSize() <= maxBytes) {
             return length;
         }
         lastBatch = null;

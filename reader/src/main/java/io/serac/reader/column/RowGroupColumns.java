@@ -2,7 +2,6 @@ package io.serac.reader.column;
 
 import io.serac.reader.FileField;
 import io.serac.reader.io.ByteRange;
-import io.serac.reader.io.DataException;
 import io.serac.reader.io.PlannedInput;
 import io.serac.reader.metadata.RowGroupMetadata;
 import io.serac.reader.metadata.ThriftReader;
@@ -121,7 +120,6 @@ public final class RowGroupColumns
     ThriftReader readIndex(ByteRange range)
     {
         context.input().checkRange(range.start(), range.length());
-        DataException.checkLimit(range.length(), 128 * 1024 * 1024, "the size of a page index");
         byte[] bytes = new byte[(int) range.length()];
         indexInput.read(range.start(), bytes, bytes.length);
         return new ThriftReader(bytes, 0, bytes.length);

@@ -1,6 +1,7 @@
 package io.serac.reader.metadata;
 
 import io.airlift.slice.Slice;
+import io.serac.format.PageHeaderChecks;
 import io.serac.reader.FileField;
 import io.serac.reader.LogicalType;
 import io.serac.reader.PhysicalType;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.function.IntPredicate;
 
+import static io.airlift.slice.Slices.EMPTY_SLICE;
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.serac.reader.io.DataException.checkData;
 import static io.serac.reader.io.DataException.damaged;
 import static io.serac.reader.io.DataException.unsupported;
@@ -21,6 +24,9 @@ import static io.serac.reader.metadata.ThriftReader.END;
 /// What the footer says of one column chunk.
 public final class ChunkMetadata
 {
+    // A chunk can be read without its page indexes, so larger ones are passed over
+    private static final int MAX_INDEX_BYTES = 8 << 20;
+    private static final Slice HEADER_CHECKS_KEY = utf8Slice(PageHeaderChecks.KEY);
     private static final int DICTIONARY_ENCODINGS = bit(Encoding.PLAIN_DICTIONARY.getValue()) | bit(Encoding.RLE_DICTIONARY.getValue());
     private static final int LEVEL_ENCODINGS = bit(Encoding.RLE.getValue()) | bit(Encoding.BIT_PACKED.getValue());
 
@@ -37,6 +43,7 @@ public final class ChunkMetadata
     private int dataPageEncodings;
     private long nullCount = -1;
     private List<Slice> bounds = List.of();
+    private Slice headerChecks = EMPTY_SLICE;
     private long bloomFilterOffset;
     private long offsetIndexOffset;
     private int offsetIndexLength;
@@ -87,6 +94,11 @@ public final class ChunkMetadata
                 case 5 -> valueCount = in.readLong();
                 case 6 -> uncompressedSize = in.readLong();
                 case 7 -> compressedSize = in.readLong();
+                case 8 -> {
+                    for (int count = in.readListSize(); count > 0; count--) {
+                        readKeyValue(in);
+                    }
+                }
                 case 9 -> dataOffset = in.readLong();
                 case 11 -> dictionaryOffset = in.readLong();
                 case 12 -> readStatistics(in);
@@ -98,6 +110,22 @@ public final class ChunkMetadata
                 case 14 -> bloomFilterOffset = in.readLong();
                 default -> in.skip();
             }
+        }
+    }
+
+    private void readKeyValue(ThriftReader in)
+    {
+        Slice key = EMPTY_SLICE;
+        Slice value = EMPTY_SLICE;
+        for (int id = in.nextField(0); id != END; id = in.nextField(id)) {
+            switch (id) {
+                case 1 -> key = in.readBinary();
+                case 2 -> value = in.readBinary();
+                default -> in.skip();
+            }
+        }
+        if (key.equals(HEADER_CHECKS_KEY)) {
+            headerChecks = value;
         }
     }
 
@@ -170,11 +198,30 @@ public final class ChunkMetadata
         return uncompressedSize;
     }
 
+    public long decodedSize()
+    {
+        return decodedSize(uncompressedSize, valueCount);
+    }
+
+    /// The least that pages take in a block. Runs of levels and of dictionary ids hold any number of entries in a few bytes.
+    public static long decodedSize(long pageBytes, long entries)
+    {
+        return Math.max(pageBytes, entries * Integer.BYTES);
+    }
+
     /// All its pages. Some writers give a dictionary offset of zero for none.
     public ByteRange pages()
     {
         long start = dictionaryOffset > 0 && (dictionaryOffset < dataOffset || dataOffset <= 0) ? dictionaryOffset : dataOffset;
         return new ByteRange(start, start + compressedSize);
+    }
+
+    /// Whether a header agrees with its check character. In a chunk without those, any does.
+    ///
+    /// @param page counted from the chunk's first, which may be its dictionary
+    public boolean acceptsHeader(int page, byte[] bytes, int offset, int length)
+    {
+        return headerChecks.length() == 0 || (page < headerChecks.length() && headerChecks.getByte(page) == PageHeaderChecks.of(bytes, offset, length));
     }
 
     public boolean hasDictionary()
@@ -212,12 +259,17 @@ public final class ChunkMetadata
 
     public ByteRange offsetIndex()
     {
-        return offsetIndexOffset > 0 ? new ByteRange(offsetIndexOffset, offsetIndexOffset + offsetIndexLength) : ByteRange.EMPTY;
+        return indexRange(offsetIndexOffset, offsetIndexLength);
     }
 
     /// Empty also if its bounds are in an order that cannot be trusted.
     public ByteRange columnIndex()
     {
-        return columnIndexOffset > 0 && ordered ? new ByteRange(columnIndexOffset, columnIndexOffset + columnIndexLength) : ByteRange.EMPTY;
+        return ordered ? indexRange(columnIndexOffset, columnIndexLength) : ByteRange.EMPTY;
+    }
+
+    private static ByteRange indexRange(long offset, int length)
+    {
+        return offset > 0 && length <= MAX_INDEX_BYTES ? new ByteRange(offset, offset + length) : ByteRange.EMPTY;
     }
 }

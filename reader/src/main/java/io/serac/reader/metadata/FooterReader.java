@@ -12,6 +12,9 @@ import java.util.Optional;
 
 import static io.airlift.slice.SizeOf.sizeOf;
 import static io.airlift.slice.Slices.utf8Slice;
+import static io.serac.format.ParquetLimits.MAX_FIELDS;
+import static io.serac.format.ParquetLimits.MAX_FOOTER_BYTES;
+import static io.serac.format.ParquetLimits.MAX_ROWS;
 import static io.serac.reader.io.DataException.checkData;
 import static io.serac.reader.io.DataException.checkLimit;
 import static io.serac.reader.io.DataException.damaged;
@@ -21,7 +24,6 @@ import static io.serac.reader.metadata.ThriftReader.END;
 /// Finds the footer at the end of a file, and scans it.
 public final class FooterReader
 {
-    private static final int MAX_FOOTER_BYTES = 128 * 1024 * 1024;
     private static final int MAGIC = utf8Slice("PAR1").getInt(0);
     private static final int ENCRYPTED_MAGIC = utf8Slice("PARE").getInt(0);
     private static final int TRAILER_BYTES = 2 * Integer.BYTES;
@@ -102,7 +104,7 @@ public final class FooterReader
         for (ScannedRowGroup rowGroup : scanned) {
             rowGroups.add(new RowGroupMetadata((int) rowCount, rowGroup.rowCount(), rowGroup.chunkOffsets(), source));
             rowCount += rowGroup.rowCount();
-            checkLimit(rowCount, Integer.MAX_VALUE, "the number of rows");
+            checkLimit(rowCount, MAX_ROWS, "the number of rows");
             retainedBytes += 40 + sizeOf(rowGroup.chunkOffsets());
         }
         return new FileMetadata(schema, (int) rowCount, List.copyOf(rowGroups), retainedBytes);
@@ -116,7 +118,7 @@ public final class FooterReader
             switch (id) {
                 case 1 -> {
                     int count = in.readListSize();
-                    checkLimit(count, SchemaReader.MAX_FIELDS, "the number of columns");
+                    checkLimit(count, MAX_FIELDS, "the number of columns");
                     offsets = new int[count];
                     for (int column = 0; column < count; column++) {
                         offsets[column] = in.position() - base;
@@ -128,7 +130,7 @@ public final class FooterReader
             }
         }
         checkData(rowCount >= 0, "a row group has no row count");
-        checkLimit(rowCount, Integer.MAX_VALUE, "the number of rows");
+        checkLimit(rowCount, MAX_ROWS, "the number of rows");
         return rowCount == 0 ? Optional.empty() : Optional.of(new ScannedRowGroup((int) rowCount, offsets));
     }
 

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 
+import static io.serac.format.ParquetLimits.MAX_DEPTH;
+import static io.serac.format.ParquetLimits.MAX_FIELDS;
 import static io.serac.reader.io.DataException.checkData;
 import static io.serac.reader.io.DataException.checkLimit;
 import static io.serac.reader.metadata.ThriftReader.END;
@@ -19,8 +21,6 @@ import static io.serac.reader.metadata.ThriftReader.END;
 /// A node of the schema as the file spells it.
 final class SchemaElement
 {
-    private static final int MAX_DEPTH = 100;
-
     String name = "";
     OptionalInt id = OptionalInt.empty();
     FieldRepetitionType repetition = FieldRepetitionType.REQUIRED;
@@ -38,7 +38,7 @@ final class SchemaElement
     static SchemaElement readTree(ThriftReader in)
     {
         int count = in.readListSize();
-        checkLimit(count, SchemaReader.MAX_FIELDS, "the number of fields");
+        checkLimit(count, MAX_FIELDS, "the number of fields");
         checkData(count > 0, "the schema is empty");
         SchemaElement root = new SchemaElement(in);
         checkData(root.readChildren(in, count - 1, 0) == 0, "the schema is not a tree");

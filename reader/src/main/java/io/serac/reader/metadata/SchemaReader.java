@@ -11,17 +11,18 @@ import org.apache.parquet.format.FieldRepetitionType;
 import java.util.List;
 import java.util.OptionalInt;
 
+import static io.serac.format.ParquetLimits.MAX_FOOTER_BYTES;
+import static io.serac.reader.io.DataException.checkLimit;
 import static java.util.Objects.requireNonNullElse;
 
 /// Turns a file's schema into its logical form, by the format's rules for backward compatibility.
 final class SchemaReader
 {
-    static final int MAX_FIELDS = 200_000;
-
     // By their Thrift bytes, so that a known schema is not even parsed. An entry lasts while a footer or a caller holds the schema.
     private static final Cache<Slice, FileField.Struct> SCHEMAS = CacheBuilder.newBuilder().weakValues().build();
 
     private int nextColumn;
+    private long pathsLength;
 
     private SchemaReader() {}
 
@@ -47,6 +48,9 @@ final class SchemaReader
     private FileField field(SchemaElement element, String parentPath, Levels parent)
     {
         String path = parentPath.isEmpty() ? element.name : parentPath + "." + element.name;
+        // Each row group spells out the paths, so in a real file they are shorter than the footer
+        pathsLength += path.length();
+        checkLimit(pathsLength, MAX_FOOTER_BYTES, "the length of all the fields' names");
         if (element.isRepeated()) {
             // Outside a list or a map, a repeated field is a required list of required elements
             return new FileField.ListOf(element.name, element.id, path, parent, content(element, OptionalInt.empty(), path, inside(parent)));

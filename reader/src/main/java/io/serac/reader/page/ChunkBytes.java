@@ -12,6 +12,8 @@ import org.apache.parquet.format.CompressionCodec;
 import java.io.IOException;
 import java.util.zip.CRC32;
 
+import static io.serac.format.ParquetLimits.MAX_PAGE_BYTES;
+import static io.serac.format.ParquetLimits.MAX_PAGE_VALUES;
 import static io.serac.reader.io.DataException.checkData;
 import static io.serac.reader.io.DataException.checkLimit;
 import static io.serac.reader.io.DataException.damaged;
@@ -19,8 +21,6 @@ import static io.serac.reader.io.DataException.damaged;
 /// Reads the headers and bodies of a chunk's pages through one buffer.
 final class ChunkBytes
 {
-    private static final int MAX_PAGE_BYTES = 512 * 1024 * 1024;
-    private static final int MAX_PAGE_VALUES = 1 << 28;
     private static final int MAX_HEADER_BYTES = 16 * 1024 * 1024;
     // A page that claims more must be borne out by the footer, and by the best ratio that any codec reaches
     private static final int TRUSTED_PAGE_BYTES = 4 * 1024 * 1024;
@@ -51,8 +51,9 @@ final class ChunkBytes
         return input;
     }
 
+    /// @param page counted from the chunk's first, which may be its dictionary
     /// @param limit where the page must have ended
-    PageHeader readHeader(long position, long limit)
+    PageHeader readHeader(int page, long position, long limit)
     {
         for (long size = USUAL_HEADER_BYTES; ; size *= 16) {
             checkLimit(size, MAX_HEADER_BYTES, "the size of a page header");
@@ -60,6 +61,7 @@ final class ChunkBytes
             ThriftReader in = new ThriftReader(buffer, offset, (int) (Math.min(bufferEnd, limit) - bufferStart));
             try {
                 PageHeader header = new PageHeader(in);
+                checkData(chunk.acceptsHeader(page, buffer, offset, header.size()), "a page's header does not match its check in the footer");
                 checkData(header.compressedSize() <= limit - position - header.size(), "a page runs past its end");
                 return header;
             }
@@ -72,11 +74,11 @@ final class ChunkBytes
     }
 
     /// Fetches a page whose extent is known in a single read.
-    PageHeader readHeader(ByteRange page)
+    PageHeader readHeader(int page, ByteRange location)
     {
-        checkLimit(page.length(), MAX_PAGE_BYTES, "the size of a page");
-        fill(page.start(), page.end(), page.end());
-        return readHeader(page.start(), page.end());
+        checkLimit(location.length(), MAX_PAGE_BYTES, "the size of a page");
+        fill(location.start(), location.end(), location.end());
+        return readHeader(page, location.start(), location.end());
     }
 
     /// Verifies and decompresses a page into a buffer from the pool. The levels of version 2 are put after the values.

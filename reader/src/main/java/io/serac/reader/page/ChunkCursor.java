@@ -40,19 +40,23 @@ public final class ChunkCursor
     private int pagesFound;
     private int rowsFound;
     private long entriesFound;
+    private int headersWalked;
     private long nextHeader;
     private @Nullable PageHeader firstHeader;
 
     private static final class FoundPage
     {
+        // Among all the chunk's pages
+        final int number;
         final ByteRange location;
         final int firstRow;
         int endRow;
         @Nullable PageHeader header;
         @Nullable DataPage data;
 
-        FoundPage(ByteRange location, int firstRow)
+        FoundPage(int number, ByteRange location, int firstRow)
         {
+            this.number = number;
             this.location = location;
             this.firstRow = firstRow;
         }
@@ -101,7 +105,7 @@ public final class ChunkCursor
     public PageHeader firstHeader()
     {
         if (firstHeader == null) {
-            firstHeader = bytes.readHeader(chunk.pages().start(), firstPageLimit());
+            firstHeader = bytes.readHeader(0, chunk.pages().start(), firstPageLimit());
         }
         return firstHeader;
     }
@@ -186,10 +190,10 @@ public final class ChunkCursor
     private long estimateSize(FoundPage page)
     {
         if (page.header != null) {
-            return page.header.uncompressedSize();
+            return ChunkMetadata.decodedSize(page.header.uncompressedSize(), page.header.valueCount());
         }
         // Writers cut pages by size, so those of long values are at least as large as the average, however well they compress
-        return Math.max(page.location.length(), chunk.uncompressedSize() / requireNonNull(index).pageCount());
+        return Math.max(page.location.length(), chunk.decodedSize() / requireNonNull(index).pageCount());
     }
 
     public long retainedBytes()
@@ -250,7 +254,8 @@ public final class ChunkCursor
 
     private FoundPage lookUpPage(OffsetIndex offsets)
     {
-        FoundPage page = new FoundPage(offsets.location(pagesFound), rowsFound);
+        int dictionaryPages = offsets.location(0).start() == chunk.pages().start() ? 0 : 1;
+        FoundPage page = new FoundPage(dictionaryPages + pagesFound, offsets.location(pagesFound), rowsFound);
         page.endRow = offsets.endRow(pagesFound);
         return page;
     }
@@ -261,12 +266,13 @@ public final class ChunkCursor
         while (true) {
             checkData(nextHeader < range.end(), "its pages hold fewer rows than the row group");
             long position = nextHeader;
-            PageHeader header = position == range.start() ? firstHeader() : bytes.readHeader(position, range.end());
+            int number = headersWalked++;
+            PageHeader header = number == 0 ? firstHeader() : bytes.readHeader(number, position, range.end());
             nextHeader += (long) header.size() + header.compressedSize();
             if (header.isData()) {
                 entriesFound += header.valueCount();
                 checkData(entriesFound <= chunk.valueCount(), "its pages hold more values than the footer says");
-                FoundPage page = new FoundPage(new ByteRange(position, nextHeader), rowsFound);
+                FoundPage page = new FoundPage(number, new ByteRange(position, nextHeader), rowsFound);
                 page.header = header;
                 int rows = field.levels().repetition() == 0 ? header.valueCount() : load(page).rowStarts().count();
                 checkData(rows <= rowCount - rowsFound, "its pages hold more rows than the row group");
@@ -282,7 +288,7 @@ public final class ChunkCursor
             return page.data;
         }
         if (page.header == null) {
-            page.header = bytes.readHeader(page.location);
+            page.header = bytes.readHeader(page.number, page.location);
             checkData(page.header.isData() && page.header.valueCount() <= chunk.valueCount(), "its offset index does not point to its pages");
         }
         DataPage data = new DataPage(field, page.header, bytes.readBody(page.location.start(), page.header, chunk.pages().end()));

@@ -26,7 +26,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-import static io.serac.common.SeracErrorCode.ICEBERG_LIMIT_EXCEEDED;
 import static io.trino.spi.StandardErrorCode.DUPLICATE_COLUMN_NAME;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.IntegerType.INTEGER;
@@ -36,8 +35,6 @@ import static java.util.Locale.ENGLISH;
 /// Gives Trino's types their Iceberg form.
 public final class ColumnTypes
 {
-    private static final int MAX_DEPTH = 64;
-
     private int lastId;
 
     private ColumnTypes() {}
@@ -70,7 +67,7 @@ public final class ColumnTypes
             fields.add(NestedField.builder()
                     .withId(fields.size() + 1)
                     .withName(column.getName())
-                    .ofType(types.convert(column.getName(), column.getType(), 0))
+                    .ofType(types.convert(column.getName(), column.getType()))
                     .isOptional(column.isNullable())
                     .withDoc(column.getComment().orElse(null))
                     .withWriteDefault(DefaultValues.parse(column, zone).orElse(null))
@@ -82,18 +79,17 @@ public final class ColumnTypes
     /// The field ids are placeholders.
     public static org.apache.iceberg.types.Type toIceberg(String column, Type type)
     {
-        return new ColumnTypes().convert(column, type, 0);
+        org.apache.iceberg.types.Type converted = new ColumnTypes().convert(column, type);
+        SchemaLimits.check(List.of(NestedField.optional(0, column, converted)));
+        return converted;
     }
 
-    private org.apache.iceberg.types.Type convert(String column, Type type, int depth)
+    private org.apache.iceberg.types.Type convert(String column, Type type)
     {
-        if (depth > MAX_DEPTH) {
-            throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "Column '%s' is nested more than %s levels deep".formatted(column, MAX_DEPTH));
-        }
         return switch (type) {
-            case ArrayType array -> Types.ListType.ofOptional(++lastId, convert(column, array.getElementType(), depth + 1));
-            case MapType map -> Types.MapType.ofOptional(++lastId, ++lastId, convert(column, map.getKeyType(), depth + 1), convert(column, map.getValueType(), depth + 1));
-            case RowType row -> struct(column, row, depth + 1);
+            case ArrayType array -> Types.ListType.ofOptional(++lastId, convert(column, array.getElementType()));
+            case MapType map -> Types.MapType.ofOptional(++lastId, ++lastId, convert(column, map.getKeyType()), convert(column, map.getValueType()));
+            case RowType row -> struct(column, row);
             case VarcharType _ -> Types.StringType.get();
             case VariantType _ -> Types.VariantType.get();
             default -> IcebergTypes.primitiveToIceberg(type)
@@ -101,7 +97,7 @@ public final class ColumnTypes
         };
     }
 
-    private Types.StructType struct(String column, RowType row, int depth)
+    private Types.StructType struct(String column, RowType row)
     {
         int firstId = lastId + 1;
         lastId += row.getFields().size();
@@ -112,7 +108,7 @@ public final class ColumnTypes
             if (!names.add(name.toLowerCase(ENGLISH))) {
                 throw new TrinoException(DUPLICATE_COLUMN_NAME, "Field name '%s' specified more than once".formatted(name.toLowerCase(ENGLISH)));
             }
-            fields.add(NestedField.optional(firstId + fields.size(), name, convert(column, field.getType(), depth)));
+            fields.add(NestedField.optional(firstId + fields.size(), name, convert(column, field.getType())));
         }
         return Types.StructType.of(fields);
     }

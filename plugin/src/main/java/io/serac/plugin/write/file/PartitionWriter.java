@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_WRITER_DATA_ERROR;
+import static io.serac.format.ParquetLimits.MAX_ROWS;
 
 /// Writes one partition's rows, and starts another file whenever one reaches the target size.
 public final class PartitionWriter
@@ -50,6 +51,7 @@ public final class PartitionWriter
     private final Layout layout;
     private final Partition partition;
     private @Nullable OpenFile file;
+    private long fileRows;
     private long retainedBytes;
 
     public PartitionWriter(Shared shared, Layout layout, Partition partition)
@@ -70,6 +72,11 @@ public final class PartitionWriter
             }
             int offset = start;
             int count = Math.min(step, to - start);
+            // Rows that compress to nothing never reach the target size
+            if (fileRows + count > MAX_ROWS) {
+                endFile();
+            }
+            fileRows += count;
             run(open -> {
                 if (positions == null) {
                     open.writer().write(page.getRegion(offset, count));
@@ -121,6 +128,7 @@ public final class PartitionWriter
                     shared.sortOrderId()));
         });
         file = null;
+        fileRows = 0;
         retainedBytes = 0;
     }
 
