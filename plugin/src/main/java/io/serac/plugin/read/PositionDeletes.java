@@ -14,9 +14,6 @@ import io.trino.filesystem.TrinoInput;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.FileMetadata;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 import java.util.HashMap;
@@ -88,7 +85,7 @@ public final class PositionDeletes
         Slice path = utf8Slice(file.file().path());
         for (PositionDeleteFile delete : deleteFiles(file)) {
             if (delete.file().format() == FileFormat.PUFFIN) {
-                readVector(delete).forEach(deleted::addLong);
+                deleted.or(readVector(delete));
                 continue;
             }
             // Cached by the delete file too, since it may cover many data files, and a new delete leaves the old ones as they are
@@ -136,7 +133,7 @@ public final class PositionDeletes
         return new Contents(byPath);
     }
 
-    private PositionDeleteIndex readVector(PositionDeleteFile vector)
+    private Roaring64NavigableMap readVector(PositionDeleteFile vector)
     {
         StoredFile file = vector.file();
         if (vector.offset() < 0 || vector.length() < 0 || vector.length() > MAX_VECTOR_BYTES || vector.offset() > file.size() - vector.length()) {
@@ -147,21 +144,6 @@ public final class PositionDeletes
                 return input.readFully(vector.offset(), (int) vector.length()).getBytes();
             }
         });
-        try {
-            // Iceberg checks the vector's length, cardinality and checksum against this description
-            return PositionDeleteIndex.deserialize(bytes, FileMetadata.deleteFileBuilder(PartitionSpec.unpartitioned())
-                    .ofPositionDeletes()
-                    .withFormat(FileFormat.PUFFIN)
-                    .withPath(file.path())
-                    .withReferencedDataFile("")
-                    .withFileSizeInBytes(file.size())
-                    .withRecordCount(file.recordCount())
-                    .withContentOffset(vector.offset())
-                    .withContentSizeInBytes(vector.length())
-                    .build());
-        }
-        catch (RuntimeException e) {
-            throw new TrinoException(ICEBERG_BAD_DATA, "Deletion vector in %s is damaged: %s".formatted(file.path(), e.getMessage()), e);
-        }
+        return DeletionVectors.decode(bytes, file.recordCount(), file.path());
     }
 }
