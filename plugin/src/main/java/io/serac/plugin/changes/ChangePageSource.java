@@ -28,7 +28,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-import static io.airlift.slice.SizeOf.sizeOf;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.IntegerType.INTEGER;
@@ -138,19 +137,19 @@ final class ChangePageSource
         ScanFile counterpart = side.counterparts().get(file.file().path());
         if (counterpart == null) {
             positionsBytes = 0;
-            return side.reader().read(file, stored);
+            return side.reader().read(file, stored, memory());
         }
         Roaring64NavigableMap changed = livePositions(side.reader(), file);
         changed.andNot(livePositions(side.otherReader(), counterpart.withPart(file.part())));
-        long[] positions = changed.toArray();
-        positionsBytes = sizeOf(positions);
-        return side.reader().readPositions(file, stored, positions);
+        positionsBytes = changed.getLongCardinality() * Long.BYTES;
+        reportMemory(positionsBytes);
+        return side.reader().readPositions(file, stored, changed.toArray());
     }
 
-    private static Roaring64NavigableMap livePositions(TableReader reader, ScanFile file)
+    private Roaring64NavigableMap livePositions(TableReader reader, ScanFile file)
     {
         Roaring64NavigableMap live = new Roaring64NavigableMap();
-        reader.read(file, List.of(HiddenColumn.POSITION.column())).drain(page -> {
+        reader.read(file, List.of(HiddenColumn.POSITION.column()), memory()).drain(page -> {
             Block positions = page.getBlock(0);
             for (int row = 0; row < positions.getPositionCount(); row++) {
                 live.addLong(BIGINT.getLong(positions, row));

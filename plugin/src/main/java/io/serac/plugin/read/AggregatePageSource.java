@@ -55,7 +55,7 @@ final class AggregatePageSource
                 finished = true;
                 return SourcePage.create(new Page(1, accumulators.stream().map(Accumulator::result).toArray(Block[]::new)));
             }
-            rows = start(reader.read(file, columns));
+            rows = start(reader.read(file, columns, memory()));
         }
         for (SourcePage page = rows.next(); page != null; page = rows.next()) {
             add(page);

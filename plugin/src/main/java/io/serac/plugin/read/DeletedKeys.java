@@ -3,6 +3,7 @@ package io.serac.plugin.read;
 import io.serac.planner.schema.Column;
 import io.serac.planner.split.StoredFile;
 import io.trino.spi.BlocksHashFactory;
+import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
 
 import java.util.Collections;
@@ -17,15 +18,21 @@ record DeletedKeys(List<Column> columns, List<Long> sequenceNumbers, KeyTable ke
     record Source(StoredFile file, long sequenceNumber) {}
 
     /// @param sources newest first
-    static DeletedKeys load(FileReader files, List<Column> columns, List<Source> sources, BlocksHashFactory hashes)
+    /// @param memory hears of the keys as they come, so that too many fail the query before they fill the heap
+    static DeletedKeys load(FileReader files, List<Column> columns, List<Source> sources, BlocksHashFactory hashes, MemoryContext memory)
     {
         KeyTable keys = columns.size() == 1 && IntegerKeyTable.supports(columns.getFirst().type())
                 ? new IntegerKeyTable(columns.getFirst().type())
                 : new RowKeyTable(hashes.create(columns.stream().map(Column::type).toList(), false, 1024));
         for (int index = 0; index < sources.size(); index++) {
             int age = index;
-            files.readDeletes(sources.get(index).file(), columns, page -> keys.addAbsent(page.getPage(), age));
+            files.readDeletes(sources.get(index).file(), columns, page -> {
+                memory.setBytes(keys.peakBytes(page.getPositionCount()));
+                keys.addAbsent(page.getPage(), age);
+            });
         }
+        // Sealing may copy the table
+        memory.setBytes(2 * keys.retainedBytes());
         keys.seal();
         return new DeletedKeys(columns, sources.stream().map(Source::sequenceNumber).toList(), keys);
     }

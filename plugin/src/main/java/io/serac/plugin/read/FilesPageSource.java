@@ -18,6 +18,11 @@ public abstract class FilesPageSource
         this.memory = memory;
     }
 
+    protected final MemoryContext memory()
+    {
+        return memory;
+    }
+
     /// The file being read, or null between files.
     protected final @Nullable Rows current()
     {

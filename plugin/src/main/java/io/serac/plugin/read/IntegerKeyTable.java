@@ -94,6 +94,13 @@ final class IntegerKeyTable
         return sizeOf(keys) + sizeOf(ages);
     }
 
+    @Override
+    public long peakBytes(int moreKeys)
+    {
+        // The arrays double, and the old ones live until they have been copied
+        return retainedBytes() * (size + moreKeys > keys.length / 2 ? 3 : 1);
+    }
+
     private int age(long key)
     {
         return key < min || key > max ? ABSENT : ages[slot(key)];

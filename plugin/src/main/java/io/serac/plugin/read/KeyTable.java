@@ -16,4 +16,10 @@ sealed interface KeyTable
     int[] ages(Page keys);
 
     long retainedBytes();
+
+    /// The most that is held while so many more keys are added.
+    default long peakBytes(int moreKeys)
+    {
+        return retainedBytes();
+    }
 }

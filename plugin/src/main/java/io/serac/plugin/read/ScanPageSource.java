@@ -122,7 +122,7 @@ public final class ScanPageSource
         }
         tinyFile = joinsPages && isTiny(next.file().file());
         advised = null;
-        start(reader.read(next.open(), next.file(), columns));
+        start(reader.read(next.open(), next.file(), columns, memory()));
     }
 
     private static boolean isTiny(StoredFile file)

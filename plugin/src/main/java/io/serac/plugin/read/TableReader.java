@@ -9,6 +9,7 @@ import io.serac.planner.schema.Layout;
 import io.serac.planner.split.ScanFile;
 import io.serac.reader.RowSelection;
 import io.trino.filesystem.TrinoInputFile;
+import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.DateTimeEncoding;
 
@@ -52,17 +53,18 @@ public final class TableReader
         return equalityDeletes.retainedBytes();
     }
 
-    public Rows read(ScanFile file, List<Column> columns)
+    /// @param memory is charged for deletes while they load; from then on they count in [#retainedBytes()]
+    public Rows read(ScanFile file, List<Column> columns, MemoryContext memory)
     {
-        return read(files.open(file.file()), file, columns);
+        return read(files.open(file.file()), file, columns, memory);
     }
 
     /// Takes over a file that was opened ahead of time.
-    Rows read(OpenFile open, ScanFile file, List<Column> columns)
+    Rows read(OpenFile open, ScanFile file, List<Column> columns, MemoryContext memory)
     {
         try {
             Filter<Column> filter = residuals.computeIfAbsent(file.residual(), residual -> Residual.apply(residual, scan.filter()));
-            return Derivation.read(open, file, new FileRequest(columns, filter, file.part(), positionDeletes.liveRows(file), constants(file)), equalityDeletes.applyingTo(file));
+            return Derivation.read(open, file, new FileRequest(columns, filter, file.part(), positionDeletes.liveRows(file), constants(file)), equalityDeletes.applyingTo(file, memory));
         }
         catch (RuntimeException e) {
             open.close();

@@ -106,7 +106,7 @@ final class TopNPageSource
                 return;
             }
             if (searched.earliestKey().map(key -> threshold.admits(readNativeValue(keyColumn.type(), key, 0))).orElse(true)) {
-                rows = start(reader.read(searched, List.of(keyColumn, HiddenColumn.POSITION.column())));
+                rows = start(reader.read(searched, List.of(keyColumn, HiddenColumn.POSITION.column()), memory()));
                 advised = null;
             }
         }

@@ -89,7 +89,7 @@ final class RewritePageSource
             passes.remove().end().run();
         }
         else if (rows == null) {
-            rows = reader.read(files.get(nextFile), pass.columns());
+            rows = reader.read(files.get(nextFile), pass.columns(), memory);
         }
         else if (rows.isFinished()) {
             rows.close();

@@ -26,6 +26,7 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableCredentials;
+import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.type.TypeManager;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -136,14 +137,15 @@ public final class TableRows
     boolean hasMatch(ManifestEntry file, Filter<Column> filter, long residual)
     {
         AtomicBoolean found = new AtomicBoolean();
-        readers.apply(filter).read(ScanFile.of(file, residual, scan(filter).deletes()), List.of()).drain(page -> found.compareAndSet(false, page.getPositionCount() > 0));
+        readers.apply(filter).read(ScanFile.of(file, residual, scan(filter).deletes()), List.of(), MemoryContext.NO_LIMIT)
+                .drain(page -> found.compareAndSet(false, page.getPositionCount() > 0));
         return found.get();
     }
 
-    /// The live rows, with one more channel for their positions.
+    /// The live rows, with one more channel for their positions. The engine accounts for no memory of a merge sink or a commit.
     void read(Found file, List<Column> columns, Consumer<Page> output)
     {
-        reader.get().read(file.scanFile(), ImmutableList.<Column>builder().addAll(columns).add(HiddenColumn.POSITION.column()).build())
+        reader.get().read(file.scanFile(), ImmutableList.<Column>builder().addAll(columns).add(HiddenColumn.POSITION.column()).build(), MemoryContext.NO_LIMIT)
                 .drain(page -> output.accept(page.getPage()));
     }
 
