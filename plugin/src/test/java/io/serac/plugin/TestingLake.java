@@ -27,6 +27,11 @@ public final class TestingLake
 
     private final Path root;
     private final QueryRunner runner;
+    private final Supplier<String> hadoopCatalog = Suppliers.memoize(() -> {
+        runner().createCatalog("folder", "serac", hadoopProperties(root()));
+        runner().execute("CREATE SCHEMA folder.db");
+        return "folder";
+    });
 
     private TestingLake()
     {
@@ -66,6 +71,18 @@ public final class TestingLake
                 "iceberg.add-files-procedure.enabled", "true",
                 "fs.local.enabled", "true",
                 "local.location", "/");
+    }
+
+    /// A Hadoop catalog under `root`.
+    public static Map<String, String> hadoopProperties(Path root)
+    {
+        return Map.of("iceberg.catalog.type", "hadoop", "iceberg.hadoop-catalog.warehouse", "file://" + root.resolve("hadoop"), "fs.local.enabled", "true", "local.location", "/");
+    }
+
+    /// The name of a Serac catalog with [#hadoopProperties], which has a schema `db` of its own.
+    public String hadoopCatalog()
+    {
+        return hadoopCatalog.get();
     }
 
     public Path root()
