@@ -1,9 +1,11 @@
 package io.serac.plugin.write;
 
+import io.airlift.slice.Slices;
 import io.serac.plugin.write.partition.Partitions;
 import io.serac.plugin.write.sort.RowSorter;
 import io.serac.plugin.write.sort.SortKey;
 import io.trino.spi.Page;
+import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 public class TestRowSorter
@@ -50,6 +54,24 @@ public class TestRowSorter
             expected.sort(order(keys.get(0)).thenComparing(order(keys.get(1))));
             assertThat(actual.equals(expected)).as("seed %s, %s by %s", seed, types, keys).isTrue();
         }
+    }
+
+    /// With equal keys, a merge hands out the current page of every run at once.
+    @Test
+    public void mergesFewRunsOfLargeRowsAtOnce()
+            throws IOException
+    {
+        Page row = new Page(RunLengthEncodedBlock.create(BIGINT, 1L, 1), RunLengthEncodedBlock.create(VARBINARY, Slices.allocate(4 << 20), 1));
+        List<Integer> batchRows = new ArrayList<>();
+        try (RowSorter sorter = new RowSorter(List.of(BIGINT, VARBINARY), List.of(SortKey.ascending(0)), Path.of("target", "spill"))) {
+            for (int run = 0; run < 30; run++) {
+                sorter.add(row);
+                sorter.spill();
+            }
+            sorter.drain((_, positions) -> batchRows.add(positions.length));
+        }
+        assertThat(batchRows).allMatch(rows -> rows <= 8);
+        assertThat(batchRows.stream().mapToInt(Integer::intValue).sum()).isEqualTo(30);
     }
 
     private static List<@Nullable Object> row(List<Type> types, Page page, int row)

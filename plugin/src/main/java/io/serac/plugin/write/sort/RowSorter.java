@@ -31,6 +31,8 @@ public final class RowSorter
     private final RowBuffer buffer;
     private final SpillFile file;
     private final Deque<SpillFile.Run> runs = new ArrayDeque<>();
+    // A merge may hold as much as the owner has let the buffer hold
+    private long mergeBytes = 4L * MAX_MERGED_RUNS * SPILLED_PAGE_BYTES;
 
     public RowSorter(List<Type> types, List<SortKey> keys, Path spillFolder)
     {
@@ -55,6 +57,7 @@ public final class RowSorter
             throws IOException
     {
         if (!buffer.isEmpty()) {
+            mergeBytes = Math.max(mergeBytes, buffer.retainedBytes());
             emit(buffer, this::writePages);
             runs.add(file.endRun());
         }
@@ -69,8 +72,10 @@ public final class RowSorter
             return;
         }
         spill();
-        while (runs.size() > MAX_MERGED_RUNS) {
-            merge(Math.min(MAX_MERGED_RUNS, runs.size() - MAX_MERGED_RUNS + 1), this::writePages);
+        // A merge holds a page of each run, and perhaps a copy of them all. A page has at least one row, however large.
+        int width = Math.clamp(mergeBytes / 2 / file.largestPageBytes(), 2, MAX_MERGED_RUNS);
+        while (runs.size() > width) {
+            merge(Math.min(width, runs.size() - width + 1), this::writePages);
             runs.add(file.endRun());
         }
         merge(runs.size(), output);

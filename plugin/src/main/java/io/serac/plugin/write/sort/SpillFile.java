@@ -43,6 +43,7 @@ final class SpillFile
     private final Supplier<Lz4Compressor> compressor = Suppliers.memoize(Lz4Compressor::create);
     private final List<Extent> openRun = new ArrayList<>();
     private @Nullable FileChannel channel;
+    private int largestPageBytes;
 
     SpillFile(Path folder, int channelCount)
     {
@@ -61,12 +62,18 @@ final class SpillFile
             serde.writeBlock(output, page.getBlock(index));
         }
         Slice raw = output.slice();
+        largestPageBytes = Math.max(largestPageBytes, raw.length());
         byte[] compressed = new byte[compressor.get().maxCompressedLength(raw.length())];
         int length = compressor.get().compress(raw.byteArray(), raw.byteArrayOffset(), raw.length(), compressed, 0, compressed.length);
         openRun.add(new Extent(channel.position(), length, raw.length()));
         for (ByteBuffer bytes = ByteBuffer.wrap(compressed, 0, length); bytes.hasRemaining(); ) {
             channel.write(bytes);
         }
+    }
+
+    int largestPageBytes()
+    {
+        return largestPageBytes;
     }
 
     /// The pages written since the last call.
