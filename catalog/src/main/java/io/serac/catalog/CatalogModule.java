@@ -23,7 +23,6 @@ import io.serac.catalog.nessie.NessieCatalogConfig;
 import io.serac.catalog.nessie.NessieMetastore;
 import io.serac.catalog.rest.RestModule;
 import io.trino.filesystem.local.LocalFileSystemConfig;
-import org.sqlite.JDBC;
 
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.airlift.configuration.ConfigBinder.configBinder;
