@@ -38,6 +38,8 @@ import java.util.Optional;
 import java.util.Set;
 
 import static io.trino.spi.connector.ConnectorCapabilities.DEFAULT_COLUMN_VALUE;
+import static io.trino.spi.connector.ConnectorCapabilities.MATERIALIZED_VIEW_GRACE_PERIOD;
+import static io.trino.spi.connector.ConnectorCapabilities.MATERIALIZED_VIEW_WHEN_STALE_BEHAVIOR;
 import static io.trino.spi.connector.ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT;
 
 /// Hands Trino what the features have registered through [Extensions].
@@ -170,6 +172,12 @@ public record SeracConnector(
     }
 
     @Override
+    public List<PropertyMetadata<?>> getMaterializedViewProperties()
+    {
+        return registered.properties(Properties::materializedView);
+    }
+
+    @Override
     public List<PropertyMetadata<?>> getAnalyzeProperties()
     {
         return registered.properties(Properties::analyze);
@@ -178,7 +186,7 @@ public record SeracConnector(
     @Override
     public Set<ConnectorCapabilities> getCapabilities()
     {
-        return Set.of(NOT_NULL_COLUMN_CONSTRAINT, DEFAULT_COLUMN_VALUE);
+        return Set.of(NOT_NULL_COLUMN_CONSTRAINT, DEFAULT_COLUMN_VALUE, MATERIALIZED_VIEW_GRACE_PERIOD, MATERIALIZED_VIEW_WHEN_STALE_BEHAVIOR);
     }
 
     @Override

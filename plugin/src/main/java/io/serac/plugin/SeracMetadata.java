@@ -21,8 +21,10 @@ import io.serac.plugin.scan.ScanFacet;
 import io.serac.plugin.scan.ScanPushdown;
 import io.serac.plugin.table.TableFacet;
 import io.serac.plugin.table.Tables;
-import io.serac.plugin.view.ViewFacet;
 import io.serac.plugin.view.Views;
+import io.serac.plugin.view.materialized.MaterializedViewFacet;
+import io.serac.plugin.view.materialized.MaterializedViews;
+import io.serac.plugin.view.materialized.Refreshes;
 import io.serac.plugin.write.Inserts;
 import io.serac.plugin.write.RowChanges;
 import io.serac.plugin.write.WriteFacet;
@@ -42,6 +44,8 @@ public record SeracMetadata(
         SchemaChanges schemaChanges,
         Refs refs,
         Views views,
+        MaterializedViews materializedViews,
+        Refreshes refreshes,
         Relations relations,
         TableProcedures procedures,
         Schemas schemas)
@@ -52,7 +56,7 @@ public record SeracMetadata(
         InspectFacet,
         ColumnFacet,
         BranchFacet,
-        ViewFacet,
+        MaterializedViewFacet,
         ListingFacet,
         ExecuteFacet,
         HiveFacet,

@@ -20,6 +20,7 @@ import io.serac.plugin.maintenance.MaintenanceModule;
 import io.serac.plugin.read.ReadModule;
 import io.serac.plugin.scan.ScanModule;
 import io.serac.plugin.table.TableModule;
+import io.serac.plugin.view.materialized.MaterializedViewModule;
 import io.serac.plugin.write.WriteModule;
 
 import static com.google.inject.Scopes.SINGLETON;
@@ -49,6 +50,7 @@ public class SeracModule
         install(new ChangesModule());
         install(new ReadModule());
         install(new DdlModule());
+        install(new MaterializedViewModule());
         install(new MaintenanceModule());
         install(new ArchiveModule());
         install(new HiveModule());

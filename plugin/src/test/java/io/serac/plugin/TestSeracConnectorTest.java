@@ -51,8 +51,8 @@ public class TestSeracConnectorTest
             case SUPPORTS_ADD_COLUMN_NOT_NULL_CONSTRAINT -> false;
             // The connector uses them to read less, and Trino still applies them
             case SUPPORTS_LIMIT_PUSHDOWN, SUPPORTS_TOPN_PUSHDOWN -> false;
-            // Not implemented
-            case SUPPORTS_CREATE_MATERIALIZED_VIEW -> false;
+            // A view stays in the schema of its storage table
+            case SUPPORTS_RENAME_MATERIALIZED_VIEW_ACROSS_SCHEMAS -> false;
             default -> super.hasBehavior(behavior);
         };
     }

@@ -46,8 +46,6 @@ public final class BundledSettings
             .collect(toImmutableSet());
 
     static final List<Missing> MISSING = List.of(
-            new Missing("materialized views", names("iceberg.materialized-views.", "hide-storage-table", "storage-schema", "refresh-max-snapshots-to-expire", "refresh-snapshot-retention-period")),
-            new Missing("materialized views", names("iceberg.", "incremental-refresh-enabled")),
             new Missing("table encryption", names("iceberg.encryption.", "kms-type")),
             new Missing("this way to delete a dropped table's files; see serac.drop-table.purge", names("hive.metastore.thrift.", "delete-files-on-drop")),
             new Missing("short time zone ids in ORC files", names("hive.orc.", "read-legacy-short-zone-id")),

@@ -24,7 +24,7 @@ final class IgnoredSessionProperties
     private static final Logger log = Logger.get(IgnoredSessionProperties.class);
 
     private static final Multimap<Type, String> NAMES = ImmutableListMultimap.<Type, String>builder()
-            .putAll(BOOLEAN, "incremental_refresh_enabled", "plaintext_files_allowed_for_encrypted_tables")
+            .putAll(BOOLEAN, "plaintext_files_allowed_for_encrypted_tables")
             .putAll(BOOLEAN, "orc_bloom_filters_enabled", "orc_lazy_read_small_ranges", "orc_nested_lazy_enabled")
             .putAll(BOOLEAN, "parquet_vectorized_decoding_enabled", "parquet_writer_delta_length_byte_array_encoding_enabled")
             .putAll(INTEGER, "orc_writer_max_row_group_rows", "orc_writer_max_stripe_rows")

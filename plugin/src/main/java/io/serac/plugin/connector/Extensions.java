@@ -57,6 +57,11 @@ public final class Extensions
             return List.of();
         }
 
+        default List<PropertyMetadata<?>> materializedView()
+        {
+            return List.of();
+        }
+
         default List<PropertyMetadata<?>> analyze()
         {
             return List.of();

@@ -1,15 +1,18 @@
 package io.serac.plugin.ddl;
 
+import com.google.common.collect.Maps;
 import com.google.inject.Inject;
+import io.serac.catalog.RelationKind;
 import io.serac.catalog.SeracCatalog;
 import io.serac.plugin.ddl.property.SqlProperties;
+import io.serac.plugin.view.materialized.MaterializedViews;
 import io.trino.spi.connector.ConnectorSession;
 
 import java.util.Map;
 import java.util.Optional;
 
 /// Creates, describes and drops schemas.
-public record Schemas(SeracCatalog catalog, TableLifecycle tables)
+public record Schemas(SeracCatalog catalog, TableLifecycle tables, MaterializedViews materializedViews)
 {
     @Inject
     public Schemas {}
@@ -28,6 +31,9 @@ public record Schemas(SeracCatalog catalog, TableLifecycle tables)
     void drop(ConnectorSession session, String name, boolean cascade)
     {
         if (cascade) {
+            // Their storage tables may be hidden, or in other schemas
+            Maps.filterValues(catalog.listAll(session, Optional.of(name)), listed -> listed.kind() == RelationKind.MATERIALIZED_VIEW).keySet()
+                    .forEach(view -> materializedViews.drop(session, view));
             catalog.listViews(session, Optional.of(name)).forEach(view -> catalog.dropView(session, view));
             catalog.listTables(session, Optional.of(name)).forEach(table -> tables.drop(session, table));
         }

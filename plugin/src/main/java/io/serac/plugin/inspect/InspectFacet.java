@@ -26,6 +26,7 @@ public interface InspectFacet
     @Override
     default Optional<TableFunctionApplicationResult<ConnectorTableHandle>> applyTableFunction(ConnectorSession session, ConnectorTableFunctionHandle handle)
     {
+        FunctionScan.Use.of(transaction()).planned().set(true);
         return handle instanceof FunctionScan scan ? Optional.of(new TableFunctionApplicationResult<>(scan, List.<ColumnHandle>copyOf(scan.columns()))) : Optional.empty();
     }
 }

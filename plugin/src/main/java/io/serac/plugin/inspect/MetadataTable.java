@@ -17,12 +17,14 @@ import java.util.Set;
 /// Serves a [Listing] to those who may read all of the table that it describes.
 ///
 /// A system table's cursor on the coordinator is the only way to read that Trino hands both the access control and the columns in use.
-record MetadataTable(ConnectorTableMetadata metadata, CatalogTable table, Listing<?> listing)
+///
+/// @param subject the table's name, or that of the materialized view whose rows it holds
+record MetadataTable(ConnectorTableMetadata metadata, SchemaTableName subject, CatalogTable table, Listing<?> listing)
         implements SystemTable
 {
-    MetadataTable(SchemaTableName name, CatalogTable table, Listing<?> listing)
+    MetadataTable(SchemaTableName name, SchemaTableName subject, CatalogTable table, Listing<?> listing)
     {
-        this(new ConnectorTableMetadata(name, listing.columns()), table, listing);
+        this(new ConnectorTableMetadata(name, listing.columns()), subject, table, listing);
     }
 
     @Override
@@ -46,7 +48,7 @@ record MetadataTable(ConnectorTableMetadata metadata, CatalogTable table, Listin
             ConnectorSplit split,
             ConnectorAccessControl accessControl)
     {
-        TableAccess.checkCanReadAll(accessControl, table.name(), table.metadata().schema());
+        TableAccess.checkCanReadAll(accessControl, subject, table.metadata().schema());
         return new ListingCursor<>(listing, requiredColumns);
     }
 }

@@ -2,9 +2,12 @@ package io.serac.plugin.inspect;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
+import io.serac.catalog.Materialization;
+import io.serac.catalog.SeracCatalog;
 import io.serac.planner.ScanPlanner;
 import io.serac.planner.manifest.ManifestRef;
 import io.serac.plugin.connector.TransactionState;
+import io.serac.plugin.view.LoadedViews;
 import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -18,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /// Finds the metadata table that a name such as `orders$files` stands for.
-public record MetadataTables(ScanPlanner planner, TypeManager typeManager)
+public record MetadataTables(SeracCatalog catalog, ScanPlanner planner, TypeManager typeManager)
 {
     private static final Map<String, Function<InspectedTable, Listing<?>>> BY_SUFFIX = ImmutableMap.<String, Function<InspectedTable, Listing<?>>>builder()
             .put("snapshots", HistoryListings::snapshots)
@@ -54,9 +57,11 @@ public record MetadataTables(ScanPlanner planner, TypeManager typeManager)
             return Optional.empty();
         }
         Map<List<?>, SystemTable> found = transaction.attachment(Found.class, () -> new Found(new ConcurrentHashMap<>())).tables();
-        return transaction.findTable(session, new SchemaTableName(name.getSchemaName(), name.getTableName().substring(0, separator)))
+        SchemaTableName subject = new SchemaTableName(name.getSchemaName(), name.getTableName().substring(0, separator));
+        return transaction.findTable(session, subject)
+                .or(() -> LoadedViews.of(catalog, transaction).find(session, subject).flatMap(Materialization::of).flatMap(view -> transaction.findTable(session, view.storageOf(subject))))
                 .map(table -> found.computeIfAbsent(List.of(name, table), _ -> new ClassLoaderSafeSystemTable(
-                        new MetadataTable(name, table, listing.apply(new InspectedTable(table, planner, typeManager, session.getTimeZoneKey()))),
+                        new MetadataTable(name, subject, table, listing.apply(new InspectedTable(table, planner, typeManager, session.getTimeZoneKey()))),
                         getClass().getClassLoader())));
     }
 }

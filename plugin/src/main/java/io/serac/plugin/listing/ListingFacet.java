@@ -1,6 +1,8 @@
 package io.serac.plugin.listing;
 
+import io.serac.catalog.RelationKind;
 import io.serac.plugin.connector.Facet;
+import io.trino.spi.connector.ConnectorMaterializedViewDefinition;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.RelationColumnsMetadata;
@@ -48,5 +50,23 @@ public interface ListingFacet
     default Map<SchemaTableName, ConnectorViewDefinition> getViews(ConnectorSession session, Optional<String> schema)
     {
         return relations().viewDefinitions(session, schema);
+    }
+
+    @Override
+    default List<SchemaTableName> listViews(ConnectorSession session, Optional<String> schema)
+    {
+        return relations().names(session, schema, RelationKind.VIEW);
+    }
+
+    @Override
+    default List<SchemaTableName> listMaterializedViews(ConnectorSession session, Optional<String> schema)
+    {
+        return relations().names(session, schema, RelationKind.MATERIALIZED_VIEW);
+    }
+
+    @Override
+    default Map<SchemaTableName, ConnectorMaterializedViewDefinition> getMaterializedViews(ConnectorSession session, Optional<String> schema)
+    {
+        return relations().materializedViewDefinitions(session, schema);
     }
 }

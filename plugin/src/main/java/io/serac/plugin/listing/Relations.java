@@ -11,6 +11,7 @@ import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.backend.Listed;
 import io.serac.plugin.hive.Redirection;
 import io.serac.plugin.view.Views;
+import io.trino.spi.connector.ConnectorMaterializedViewDefinition;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.RelationColumnsMetadata;
@@ -70,6 +71,16 @@ public record Relations(SeracCatalog catalog, TableDescriptions tables, Views vi
     Map<SchemaTableName, ConnectorViewDefinition> viewDefinitions(ConnectorSession session, Optional<String> schema)
     {
         return ImmutableMap.copyOf(load(catalog.listViews(session, schema), name -> views.find(session, name).map(view -> Map.entry(name, view))));
+    }
+
+    Map<SchemaTableName, ConnectorMaterializedViewDefinition> materializedViewDefinitions(ConnectorSession session, Optional<String> schema)
+    {
+        return ImmutableMap.copyOf(load(names(session, schema, RelationKind.MATERIALIZED_VIEW), name -> views.findMaterialized(session, name).map(view -> Map.entry(name, view))));
+    }
+
+    List<SchemaTableName> names(ConnectorSession session, Optional<String> schema, RelationKind kind)
+    {
+        return List.copyOf(Maps.filterValues(catalog.listAll(session, schema), listed -> listed.kind() == kind).keySet());
     }
 
     /// Without a catalog to redirect them to, foreign tables could not be opened.

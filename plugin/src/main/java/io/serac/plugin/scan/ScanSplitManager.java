@@ -7,6 +7,8 @@ import io.serac.catalog.CatalogTable;
 import io.serac.planner.MatchIterator;
 import io.serac.planner.Scan;
 import io.serac.planner.manifest.ManifestRef;
+import io.serac.planner.manifest.SnapshotFiles;
+import io.serac.planner.prune.ManifestMatch;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.Partition;
 import io.serac.planner.split.Bucketing;
@@ -34,6 +36,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -66,12 +69,15 @@ public record ScanSplitManager(Transactions transactions, Scans scans, NodeManag
         }
         SeracTableHandle handle = (SeracTableHandle) table;
         TransactionState transaction = transactions.state(transactionHandle);
-        Scan scan = scans.of(session, transaction, handle);
+        Optional<List<SnapshotFiles>> appends = AppendedRows.take(transaction, handle);
+        Scan whole = scans.of(session, transaction, handle);
+        Scan scan = appends.map(whole::writtenBy).orElse(whole);
         boolean dynamic = !dynamicFilterColumns.isEmpty() && ScanSession.pushdownEnabled(session);
         List<Column> columns = Stream.concat(dynamicFilterColumns.stream().map(Column.class::cast), handle.hints().topN().map(TopN::column).stream()).toList();
 
         MatchIterator matches = scan.dataFiles(columns);
-        Iterator<ScanFile> files = handle.hints().topN().<Iterator<ScanFile>>map(topN -> new TopNFiles(scan, matches, topN)).orElseGet(() -> ScanFile.allOf(scan, matches));
+        Iterator<ScanFile> files = handle.hints().topN().<Iterator<ScanFile>>map(topN -> new TopNFiles(scan, matches, topN))
+                .orElseGet(() -> ScanFile.allOf(scan, appends.isPresent() ? Iterators.transform(matches, ManifestMatch::added) : matches));
         if (ScanSession.pushdownEnabled(session) && !constraint.getExpression().equals(Constant.TRUE)) {
             PartitionPredicate partitions = new PartitionPredicate(evaluator, session, constraint, scan.snapshot());
             files = Iterators.filter(files, file -> partitions.mayMatch(file.partition()));

@@ -1,12 +1,10 @@
 package io.serac.plugin.view;
 
 import io.serac.plugin.connector.Facet;
-import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SchemaTableName;
 
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,20 +16,14 @@ public interface ViewFacet
     @Override
     default Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName name)
     {
-        return isTable(session, name) ? Optional.empty() : views().find(session, name);
+        return LoadedViews.of(views().catalog(), transaction()).resolve(session, name).flatMap(view -> views().ordinary(name, view));
     }
 
-    /// Reads no metadata, so that a damaged view, or one in another dialect, can be dropped.
+    /// Also true of a damaged view, and of one in another dialect, so that they can be dropped.
     @Override
     default boolean isView(ConnectorSession session, SchemaTableName name)
     {
-        return !isTable(session, name) && listViews(session, Optional.of(name.getSchemaName())).contains(name);
-    }
-
-    @Override
-    default List<SchemaTableName> listViews(ConnectorSession session, Optional<String> schema)
-    {
-        return views().catalog().listViews(session, schema);
+        return views().exists(session, transaction(), name);
     }
 
     @Override
@@ -74,17 +66,5 @@ public interface ViewFacet
     default void setViewColumnComment(ConnectorSession session, SchemaTableName name, String column, Optional<String> comment)
     {
         views().setColumnComment(session, name, column, comment);
-    }
-
-    /// Trino asks whether each name is a view before it asks for the table. Loading the table first saves most queries a call to the catalog.
-    private boolean isTable(ConnectorSession session, SchemaTableName name)
-    {
-        try {
-            return transaction().findTable(session, name).isPresent();
-        }
-        catch (TrinoException _) {
-            // The request for the table will report it
-            return false;
-        }
     }
 }

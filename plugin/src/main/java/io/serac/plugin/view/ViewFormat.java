@@ -72,7 +72,7 @@ public record ViewFormat(CatalogName catalogName, TypeManager typeManager)
         return new ViewDefinition(schema, view.getOriginalSql(), view.getCatalog(), view.getSchema(), location, properties);
     }
 
-    ConnectorViewDefinition toTrino(SchemaTableName name, ViewMetadata view)
+    public ConnectorViewDefinition toTrino(SchemaTableName name, ViewMetadata view)
     {
         ViewVersion version = view.currentVersion();
         Map<String, String> queries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -103,10 +103,23 @@ public record ViewFormat(CatalogName catalogName, TypeManager typeManager)
                 .addTo(toIceberg(query, Optional.empty()));
     }
 
-    public ConnectorMaterializedViewDefinition toMaterialized(SchemaTableName name, ViewMetadata view)
+    /// Empty for an ordinary view.
+    public Optional<ConnectorMaterializedViewDefinition> toMaterialized(SchemaTableName name, ViewMetadata view)
     {
-        Materialization materialization = Materialization.of(view).orElseThrow();
+        return Materialization.of(view).map(materialization -> toMaterialized(name, toTrino(name, view), materialization));
+    }
+
+    /// Changes with what the view returns, but not with its name or its comments.
+    public String queryFingerprint(SchemaTableName name, ViewMetadata view)
+    {
         ConnectorViewDefinition query = toTrino(name, view);
+        List<String> columns = query.getColumns().stream().map(column -> column.getName() + " " + column.getType().getId()).toList();
+        String text = String.join("\n", query.getOriginalSql(), query.getCatalog().orElse(""), query.getSchema().orElse(""), query.getPath().toString(), columns.toString());
+        return Hashing.sha256().hashString(text, UTF_8).toString();
+    }
+
+    private ConnectorMaterializedViewDefinition toMaterialized(SchemaTableName name, ConnectorViewDefinition query, Materialization materialization)
+    {
         return new ConnectorMaterializedViewDefinition(
                 query.getOriginalSql(),
                 Optional.of(new CatalogSchemaTableName(catalogName.toString(), materialization.storageOf(name))),

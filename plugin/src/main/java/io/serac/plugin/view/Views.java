@@ -4,7 +4,10 @@ import com.google.inject.Inject;
 import io.serac.catalog.Materialization;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.ViewDefinition;
+import io.serac.plugin.connector.TransactionState;
 import io.serac.plugin.ddl.property.SqlProperties;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorMaterializedViewDefinition;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.RelationColumnsMetadata;
@@ -35,11 +38,26 @@ public record Views(SeracCatalog catalog, ViewFormat format)
         return catalog.loadView(session, name).flatMap(view -> ordinary(name, view));
     }
 
+    public Optional<ConnectorMaterializedViewDefinition> findMaterialized(ConnectorSession session, SchemaTableName name)
+    {
+        return catalog.loadView(session, name).flatMap(view -> format.toMaterialized(name, view));
+    }
+
     public Optional<RelationColumnsMetadata> columns(ConnectorSession session, SchemaTableName name)
     {
-        return catalog.loadView(session, name).map(view -> Materialization.of(view).isPresent()
-                ? RelationColumnsMetadata.forMaterializedView(name, format.toMaterialized(name, view).getColumns())
-                : RelationColumnsMetadata.forView(name, format.toTrino(name, view).getColumns()));
+        return catalog.loadView(session, name).map(view -> format.toMaterialized(name, view)
+                .map(materialized -> RelationColumnsMetadata.forMaterializedView(name, materialized.getColumns()))
+                .orElseGet(() -> RelationColumnsMetadata.forView(name, format.toTrino(name, view).getColumns())));
+    }
+
+    boolean exists(ConnectorSession session, TransactionState transaction, SchemaTableName name)
+    {
+        try {
+            return LoadedViews.of(catalog, transaction).resolve(session, name).filter(view -> Materialization.of(view).isEmpty()).isPresent();
+        }
+        catch (TrinoException _) {
+            return catalog.listViews(session, Optional.of(name.getSchemaName())).contains(name);
+        }
     }
 
     Optional<ConnectorViewDefinition> ordinary(SchemaTableName name, ViewMetadata view)

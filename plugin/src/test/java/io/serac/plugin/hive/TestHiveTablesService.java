@@ -1,5 +1,6 @@
 package io.serac.plugin.hive;
 
+import com.google.common.collect.Lists;
 import io.serac.catalog.HiveMetastoreServer;
 import io.serac.catalog.Service;
 import io.serac.catalog.TemporaryFolderTest;
@@ -18,6 +19,7 @@ import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,28 +79,10 @@ public class TestHiveTablesService
         assertThatThrownBy(() -> rows(serac, "CALL system.migrate('db', '%s')".formatted(table))).hasMessageContaining("already an Iceberg table");
     }
 
-    /// moto lacks the statistics calls that the Hive connector makes, so the records are written directly.
     @Test
     public void testMigrateInGlue()
     {
-        String folder = "file://" + root.resolve("far");
-        createHiveTable("far", "format = 'parquet', external_location = '%s'".formatted(folder));
-        StorageDescriptor storage = StorageDescriptor.builder()
-                .columns(column -> column.name("id").type("int"))
-                .serdeInfo(serde -> serde.serializationLibrary("org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"))
-                .location("file://" + root.resolve("near"))
-                .build();
-        try (GlueClient glue = GlueClient.builder()
-                .endpointOverride(URI.create(glueAddress))
-                .region(Region.US_EAST_1)
-                .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("dummy", "dummy")))
-                .httpClientBuilder(ApacheHttpClient.builder())
-                .build()) {
-            glue.createTable(request -> request.databaseName("db")
-                    .tableInput(table -> table.name("near").tableType("EXTERNAL_TABLE").storageDescriptor(storage).partitionKeys(column -> column.name("p").type("int"))));
-            glue.createPartition(request -> request.databaseName("db").tableName("near")
-                    .partitionInput(partition -> partition.values("7").storageDescriptor(storage.toBuilder().location(folder).build())));
-        }
+        createInGlue("near", "file");
         rows("glue_serac", "CALL system.migrate('db', 'near')");
         for (String catalog : List.of("glue_serac", "glue_bundled")) {
             assertThat(rows(catalog, "TABLE near")).containsExactlyInAnyOrder(List.of(1, 7), List.of(2, 7), List.of(3, 7));
@@ -135,11 +119,90 @@ public class TestHiveTablesService
         assertThatThrownBy(() -> rows("thrift_serac", "CALL system.migrate('db', 'absent')")).hasMessageContaining("not found");
         assertThatThrownBy(() -> rows("thrift_serac", "TABLE plain")).hasMessageContaining("Not an Iceberg table");
 
-        Session redirected = Session.builder(in("thrift_serac")).setCatalogSessionProperty("thrift_serac", "hive_catalog_name", "thrift_hive").build();
+        Session redirected = redirected("thrift");
         assertThat((String) lake().rows(redirected, "SHOW CREATE TABLE plain").getFirst().getFirst()).contains("thrift_hive.db.plain", "TEXTFILE");
         assertThat(lake().rows(redirected, "TABLE \"plain$partitions\"")).containsExactly(List.of(2));
         lake().rows(redirected, "CREATE TABLE native AS SELECT 3 AS id");
         assertThat(lake().rows(redirected, "SELECT record_count FROM \"native$files\"")).containsExactly(List.of(1L));
+    }
+
+    /// Trino's local file system lists every file as `local://`, and the Hive connector skips those that it does not find under the table's location.
+    /// Only Glue takes a location of that scheme, and moto lists partitions only by a filter.
+    @Test
+    public void testRedirectedSelect()
+    {
+        createInGlue("redirected", "local");
+        rows("glue_serac", "CREATE TABLE joined AS SELECT 2 AS id");
+        assertThat(lake().rows(redirected("glue"), "SELECT * FROM redirected WHERE p = 7")).containsExactlyInAnyOrder(List.of(1, 7), List.of(2, 7), List.of(3, 7));
+        assertThat(lake().rows(redirected("glue"), "SELECT * FROM redirected JOIN joined USING (id) WHERE p = 7")).containsExactly(List.of(2, 7));
+    }
+
+    @Test
+    public void testRedirectedTablesAreListed()
+    {
+        rows("thrift_serac", "CREATE SCHEMA mixed WITH (location = 'file://%s')".formatted(root.resolve("thrift")));
+        rows("thrift_hive", "CREATE TABLE mixed.old COMMENT 'kept' AS SELECT 1 AS id");
+        rows("thrift_serac", "CREATE TABLE mixed.new AS SELECT 2 AS id");
+        assertThat(rows("thrift_serac", "SHOW TABLES FROM mixed")).containsExactly(List.of("new"));
+        Session redirected = redirected("thrift");
+        assertThat(lake().rows(redirected, "SHOW TABLES FROM mixed")).containsExactly(List.of("new"), List.of("old"));
+        assertThat(lake().rows(redirected, "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = 'mixed'"))
+                .containsExactlyInAnyOrder(List.of("new", "id"), List.of("old", "id"));
+        assertThat(lake().rows(redirected, "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = 'thrift_serac' AND schema_name = 'mixed'")).contains(List.of("kept"));
+    }
+
+    @DataProvider
+    public Object[][] viewMakers()
+    {
+        return Lists.cartesianProduct(List.of("thrift", "glue"), List.of("serac", "bundled"), List.of("", "_unhidden")).stream().map(List::toArray).toArray(Object[][]::new);
+    }
+
+    @Test(dataProvider = "viewMakers")
+    public void testSharedMaterializedView(String metastore, String maker, String variant)
+    {
+        String serac = metastore + "_serac";
+        String bundled = metastore + "_bundled";
+        String view = "shared_" + maker + variant;
+        String create = """
+                CREATE OR REPLACE MATERIALIZED VIEW %s GRACE PERIOD INTERVAL '0' SECOND WHEN STALE FAIL COMMENT 'both' WITH (partitioning = ARRAY['k'])
+                AS SELECT k * %s AS k, TIME '01:02:03+04:00' AS zoned FROM %1$s_source""";
+        rows(serac, "CREATE TABLE %s_source AS SELECT 0 AS k".formatted(view));
+        rows(metastore + "_" + maker + variant, create.formatted(view, 1));
+        assertThat(rows(serac, "SHOW TABLES FROM stores")).hasSize(variant.isEmpty() ? 0 : 1);
+
+        // Serac does not build on a refresh that it did not do
+        List<String> refreshers = List.of(serac, bundled, serac, serac);
+        List<Long> written = List.of(2L, 1L, 4L, 1L);
+        for (int step = 1; step <= refreshers.size(); step++) {
+            rows(serac, "INSERT INTO %s_source VALUES %s".formatted(view, step));
+            for (String reader : List.of(serac, bundled)) {
+                assertThatThrownBy(() -> rows(reader, "TABLE " + view)).hasMessageContaining("is stale");
+            }
+            assertThat(rows(refreshers.get(step - 1), "REFRESH MATERIALIZED VIEW " + view)).containsExactly(List.of(written.get(step - 1)));
+            for (String reader : List.of(serac, bundled)) {
+                assertThat(rows(reader, "SELECT count(*), max(k), CAST(max(zoned) AS varchar) FROM " + view)).containsExactly(List.of(step + 1L, step, "01:02:03+04:00"));
+            }
+        }
+
+        rows(serac, "COMMENT ON COLUMN %s.k IS 'key'".formatted(view));
+        assertThat(rows(bundled, "DESCRIBE " + view)).contains(List.of("k", "integer", "", "key"));
+        assertThat(rows(serac, "SELECT count(*) FROM %s, \"%1$s$partitions\"".formatted(view))).containsExactly(List.of(25L));
+        for (String replacer : List.of(serac, bundled)) {
+            String other = replacer.equals(serac) ? bundled : serac;
+            rows(replacer + variant, create.formatted(view, replacer.length()));
+            assertThatThrownBy(() -> rows(other, "TABLE " + view)).hasMessageContaining("is stale");
+            rows(other, "REFRESH MATERIALIZED VIEW " + view);
+            assertThat(rows(replacer, "SELECT max(k) FROM " + view)).containsExactly(List.of(4 * replacer.length()));
+        }
+
+        rows(serac, "ALTER MATERIALIZED VIEW %s RENAME TO %1$s_moved".formatted(view));
+        for (String reader : List.of(serac, bundled)) {
+            assertThat(rows(reader, "SELECT name, freshness, comment FROM system.metadata.materialized_views WHERE catalog_name = '%s'".formatted(reader)))
+                    .containsExactly(List.of(view + "_moved", "FRESH", "both"));
+        }
+        rows(serac, "DROP MATERIALIZED VIEW %s_moved".formatted(view));
+        assertThat(rows(serac, "SHOW TABLES FROM stores")).isEmpty();
+        assertThat(rows(bundled, "SHOW TABLES LIKE '%s_moved'".formatted(view))).isEmpty();
     }
 
     private void createCatalogs(String metastore, String type, Map<String, String> connection)
@@ -150,6 +213,7 @@ public class TestHiveTablesService
         Map<String, String> hive = new HashMap<>(iceberg);
         hive.putAll(Map.of(
                 "hive.metastore", metastore,
+                "hive.table-statistics-enabled", "false",
                 "hive.non-managed-table-writes-enabled", "true",
                 "hive.collect-column-statistics-on-write", "false",
                 "hive.temporary-staging-directory-enabled", "false"));
@@ -157,7 +221,37 @@ public class TestHiveTablesService
         lake().runner().createCatalog(metastore + "_hive", "hive", hive);
         lake().runner().createCatalog(metastore + "_serac", "serac", iceberg);
         lake().runner().createCatalog(metastore + "_bundled", "iceberg", iceberg);
-        rows(metastore + "_serac", "CREATE SCHEMA db WITH (location = 'file://%s')".formatted(Files.createDirectory(root.resolve(metastore))));
+        iceberg.putAll(Map.of("iceberg.materialized-views.hide-storage-table", "false", "iceberg.materialized-views.storage-schema", "stores"));
+        lake().runner().createCatalog(metastore + "_serac_unhidden", "serac", iceberg);
+        lake().runner().createCatalog(metastore + "_bundled_unhidden", "iceberg", iceberg);
+        Path folder = Files.createDirectory(root.resolve(metastore));
+        for (String schema : List.of("db", "stores")) {
+            rows(metastore + "_serac", "CREATE SCHEMA %s WITH (location = 'file://%s')".formatted(schema, folder));
+        }
+    }
+
+    /// A table with one partition, `p = 7`. moto lacks the statistics calls that the Hive connector makes, so the records are written directly.
+    private void createInGlue(String name, String scheme)
+    {
+        Path folder = root.resolve(name + "_files");
+        createHiveTable(name + "_files", "format = 'parquet', external_location = 'file://%s'".formatted(folder));
+        StorageDescriptor storage = StorageDescriptor.builder()
+                .columns(column -> column.name("id").type("int"))
+                .inputFormat("org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat")
+                .serdeInfo(serde -> serde.serializationLibrary("org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"))
+                .location(scheme + "://" + root.resolve(name))
+                .build();
+        try (GlueClient glue = GlueClient.builder()
+                .endpointOverride(URI.create(glueAddress))
+                .region(Region.US_EAST_1)
+                .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("dummy", "dummy")))
+                .httpClientBuilder(ApacheHttpClient.builder())
+                .build()) {
+            glue.createTable(request -> request.databaseName("db")
+                    .tableInput(table -> table.name(name).tableType("EXTERNAL_TABLE").storageDescriptor(storage).partitionKeys(column -> column.name("p").type("int"))));
+            glue.createPartition(request -> request.databaseName("db").tableName(name)
+                    .partitionInput(partition -> partition.values("7").storageDescriptor(storage.toBuilder().location(scheme + "://" + folder).build())));
+        }
     }
 
     private static void createHiveTable(String table, String properties)
@@ -168,6 +262,11 @@ public class TestHiveTablesService
     private static List<List<Object>> rows(String catalog, String sql)
     {
         return lake().rows(in(catalog), sql);
+    }
+
+    private static Session redirected(String metastore)
+    {
+        return Session.builder(in(metastore + "_serac")).setCatalogSessionProperty(metastore + "_serac", "hive_catalog_name", metastore + "_hive").build();
     }
 
     private static Session in(String catalog)

@@ -24,7 +24,7 @@ public final class Meanwhile
     private Meanwhile() {}
 
     /// A SQL expression that has the value of `text`, and runs the action when it is first evaluated.
-    static String meanwhile(String text, Runnable action)
+    public static String meanwhile(String text, Runnable action)
     {
         String key = UUID.randomUUID().toString();
         ACTIONS.put(key, action);

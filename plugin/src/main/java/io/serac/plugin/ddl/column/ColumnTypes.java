@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 import static io.trino.spi.StandardErrorCode.DUPLICATE_COLUMN_NAME;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -42,18 +43,25 @@ public final class ColumnTypes
     /// The narrowest type that Iceberg has for the values, but for digits of a second past those that the format version keeps.
     public static Type widen(Type type, int formatVersion, TypeOperators operators)
     {
-        return switch (type) {
+        return replacePrimitives(type, primitive -> switch (primitive) {
             case TinyintType _, SmallintType _ -> INTEGER;
             case CharType _, VarcharType _ -> VARCHAR;
             case TimeType _ -> TimeType.TIME_MICROS;
             case TimestampType timestamp -> TimestampType.createTimestampType(precision(timestamp.getPrecision(), formatVersion));
             case TimestampWithTimeZoneType timestamp -> TimestampWithTimeZoneType.createTimestampWithTimeZoneType(precision(timestamp.getPrecision(), formatVersion));
-            case ArrayType array -> new ArrayType(widen(array.getElementType(), formatVersion, operators));
-            case MapType map -> new MapType(widen(map.getKeyType(), formatVersion, operators), widen(map.getValueType(), formatVersion, operators), operators);
+            default -> primitive;
+        }, operators);
+    }
+
+    public static Type replacePrimitives(Type type, UnaryOperator<Type> replacement, TypeOperators operators)
+    {
+        return switch (type) {
+            case ArrayType array -> new ArrayType(replacePrimitives(array.getElementType(), replacement, operators));
+            case MapType map -> new MapType(replacePrimitives(map.getKeyType(), replacement, operators), replacePrimitives(map.getValueType(), replacement, operators), operators);
             case RowType row -> RowType.from(row.getFields().stream()
-                    .map(field -> new RowType.Field(field.getName(), widen(field.getType(), formatVersion, operators)))
+                    .map(field -> new RowType.Field(field.getName(), replacePrimitives(field.getType(), replacement, operators)))
                     .toList());
-            default -> type;
+            default -> replacement.apply(type);
         };
     }
 
