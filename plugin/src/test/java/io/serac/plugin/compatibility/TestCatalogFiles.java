@@ -42,6 +42,18 @@ public class TestCatalogFiles
     }
 
     @Test
+    public void testCatalogsCodecServesTablesThatNameNone()
+            throws IOException
+    {
+        Session serac = start("uncompressed", "iceberg.compression-codec=NONE");
+        lake().rows(lake().bundled(), "CREATE TABLE no_codec (text varchar)");
+        String insert = "INSERT INTO no_codec VALUES rpad('', 100000, 'a')";
+        lake().rows(insert);
+        lake().rows(serac, insert);
+        assertThat(lake().rows("SELECT file_size_in_bytes > 100000 FROM \"no_codec$files\" ORDER BY file_sequence_number")).containsExactly(List.of(false), List.of(true));
+    }
+
+    @Test
     public void testSessionProperties()
     {
         lake().rows(lake().session("orc_max_buffer_size", "1MB"), "CREATE TABLE pages_usual AS SELECT custkey FROM tpch.tiny.orders");

@@ -14,6 +14,7 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.http.apache.ApacheHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.glue.GlueClient;
+import software.amazon.awssdk.services.glue.model.Column;
 import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 
 import java.io.IOException;
@@ -82,7 +83,7 @@ public class TestHiveTablesService
     @Test
     public void testMigrateInGlue()
     {
-        createInGlue("near", "file");
+        createInGlue("near", "file", true);
         rows("glue_serac", "CALL system.migrate('db', 'near')");
         for (String catalog : List.of("glue_serac", "glue_bundled")) {
             assertThat(rows(catalog, "TABLE near")).containsExactlyInAnyOrder(List.of(1, 7), List.of(2, 7), List.of(3, 7));
@@ -127,14 +128,14 @@ public class TestHiveTablesService
     }
 
     /// Trino's local file system lists every file as `local://`, and the Hive connector skips those that it does not find under the table's location.
-    /// Only Glue takes a location of that scheme, and moto lists partitions only by a filter.
+    /// Only Glue takes a location of that scheme.
     @Test
     public void testRedirectedSelect()
     {
-        createInGlue("redirected", "local");
+        createInGlue("redirected", "local", false);
         rows("glue_serac", "CREATE TABLE joined AS SELECT 2 AS id");
-        assertThat(lake().rows(redirected("glue"), "SELECT * FROM redirected WHERE p = 7")).containsExactlyInAnyOrder(List.of(1, 7), List.of(2, 7), List.of(3, 7));
-        assertThat(lake().rows(redirected("glue"), "SELECT * FROM redirected JOIN joined USING (id) WHERE p = 7")).containsExactly(List.of(2, 7));
+        assertThat(lake().rows(redirected("glue"), "TABLE redirected")).containsExactlyInAnyOrder(List.of(1), List.of(2), List.of(3));
+        assertThat(lake().rows(redirected("glue"), "SELECT * FROM redirected JOIN joined USING (id)")).containsExactly(List.of(2));
     }
 
     @Test
@@ -230,8 +231,10 @@ public class TestHiveTablesService
         }
     }
 
-    /// A table with one partition, `p = 7`. moto lacks the statistics calls that the Hive connector makes, so the records are written directly.
-    private void createInGlue(String name, String scheme)
+    /// moto lacks the statistics calls that the Hive connector makes, so the records are written directly.
+    ///
+    /// @param partitioned whether the rows lie in a partition `p = 7`
+    private void createInGlue(String name, String scheme, boolean partitioned)
     {
         Path folder = root.resolve(name + "_files");
         createHiveTable(name + "_files", "format = 'parquet', external_location = 'file://%s'".formatted(folder));
@@ -239,8 +242,9 @@ public class TestHiveTablesService
                 .columns(column -> column.name("id").type("int"))
                 .inputFormat("org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat")
                 .serdeInfo(serde -> serde.serializationLibrary("org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"))
-                .location(scheme + "://" + root.resolve(name))
+                .location(scheme + "://" + (partitioned ? root.resolve(name) : folder))
                 .build();
+        List<Column> keys = partitioned ? List.of(Column.builder().name("p").type("int").build()) : List.of();
         try (GlueClient glue = GlueClient.builder()
                 .endpointOverride(URI.create(glueAddress))
                 .region(Region.US_EAST_1)
@@ -248,9 +252,11 @@ public class TestHiveTablesService
                 .httpClientBuilder(ApacheHttpClient.builder())
                 .build()) {
             glue.createTable(request -> request.databaseName("db")
-                    .tableInput(table -> table.name(name).tableType("EXTERNAL_TABLE").storageDescriptor(storage).partitionKeys(column -> column.name("p").type("int"))));
-            glue.createPartition(request -> request.databaseName("db").tableName(name)
-                    .partitionInput(partition -> partition.values("7").storageDescriptor(storage.toBuilder().location(scheme + "://" + folder).build())));
+                    .tableInput(table -> table.name(name).tableType("EXTERNAL_TABLE").storageDescriptor(storage).partitionKeys(keys)));
+            if (partitioned) {
+                glue.createPartition(request -> request.databaseName("db").tableName(name)
+                        .partitionInput(partition -> partition.values("7").storageDescriptor(storage.toBuilder().location(scheme + "://" + folder).build())));
+            }
         }
     }
 

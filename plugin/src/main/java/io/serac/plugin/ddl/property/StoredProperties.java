@@ -137,7 +137,8 @@ public record StoredProperties(NewTableConfig config)
                 rest.remove(format.codecKey());
             }
         }
-        // Iceberg gives every new table this one
+        // Iceberg gives every new table this one, and the bundled connector may blank it
+        rest.remove(TableProperties.PARQUET_COMPRESSION, "");
         rest.remove(TableProperties.PARQUET_COMPRESSION, TableProperties.PARQUET_COMPRESSION_DEFAULT_SINCE_1_4_0);
         List<String> bloomKeys = rest.keySet().stream().filter(key -> key.startsWith(PARQUET_BLOOM_FILTER_COLUMN_ENABLED_PREFIX) && Boolean.parseBoolean(rest.get(key))).toList();
         if (format == DataFormat.PARQUET && !bloomKeys.isEmpty()) {

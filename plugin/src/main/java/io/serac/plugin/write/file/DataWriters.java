@@ -3,6 +3,7 @@ package io.serac.plugin.write.file;
 import com.google.inject.Inject;
 import io.serac.catalog.Storage;
 import io.serac.plugin.avro.AvroFormat;
+import io.serac.plugin.ddl.property.NewTableConfig;
 import io.serac.plugin.orc.OrcFormat;
 import io.serac.plugin.write.WriteConfig;
 import io.serac.plugin.write.WriteSession;
@@ -17,6 +18,7 @@ import org.apache.iceberg.types.Types.NestedField;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
@@ -26,14 +28,16 @@ public final class DataWriters
     private final TypeManager typeManager;
     private final PageIndexerFactory indexers;
     private final WriteConfig config;
+    private final Map<String, String> defaultCodecs;
     private final WriterMemory memory;
 
     @Inject
-    public DataWriters(TypeManager typeManager, PageIndexerFactory indexers, WriteConfig config)
+    public DataWriters(TypeManager typeManager, PageIndexerFactory indexers, WriteConfig config, NewTableConfig tableDefaults)
     {
         this.typeManager = typeManager;
         this.indexers = indexers;
         this.config = config;
+        defaultCodecs = tableDefaults.getCompression().asProperties();
         memory = new WriterMemory(config.getBufferSize().toBytes());
     }
 
@@ -67,8 +71,9 @@ public final class DataWriters
     }
 
     /// The one place that knows which formats can be written.
-    public FormatWriter.Factory format(FileFormat format, List<NestedField> columns, WriteProperties properties)
+    public FormatWriter.Factory format(FileFormat format, List<NestedField> columns, WriteProperties given)
     {
+        WriteProperties properties = given.withDefaults(defaultCodecs);
         return switch (format) {
             case PARQUET -> new ParquetFormat(columns, properties, typeManager);
             case ORC -> new OrcFormat(columns, properties, typeManager);

@@ -1,5 +1,6 @@
 package io.serac.plugin.write.file;
 
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SchemaTableName;
@@ -17,11 +18,13 @@ import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 /// Reads a table's properties, and names the one that is wrong.
 public record WriteProperties(SchemaTableName table, Map<String, String> values)
 {
+    /// An empty value counts as none. The bundled connector leaves one for a codec that was not chosen.
+    ///
     /// @param parser is given the value in lower case, and throws `IllegalArgumentException` to refuse it
     public <T> Optional<T> get(String key, Function<String, T> parser)
     {
         try {
-            return Optional.ofNullable(values.get(key)).map(value -> parser.apply(value.trim().toLowerCase(Locale.ENGLISH)));
+            return Optional.ofNullable(values.get(key)).filter(value -> !value.isEmpty()).map(value -> parser.apply(value.trim().toLowerCase(Locale.ENGLISH)));
         }
         catch (IllegalArgumentException e) {
             throw new TrinoException(INVALID_TABLE_PROPERTY, "Property %s of table %s has an invalid or unsupported value: %s".formatted(key, table, values.get(key)), e);
@@ -45,6 +48,13 @@ public record WriteProperties(SchemaTableName table, Map<String, String> values)
     public boolean flag(String key, boolean defaultValue)
     {
         return get(key, Boolean::parseBoolean).orElse(defaultValue);
+    }
+
+    public WriteProperties withDefaults(Map<String, String> defaults)
+    {
+        Map<String, String> merged = new HashMap<>(defaults);
+        merged.putAll(Maps.filterValues(values, value -> !value.isEmpty()));
+        return new WriteProperties(table, merged);
     }
 
     /// Lets each `write.delete.*` property stand in for the `write.*` one of the same name.
