@@ -16,6 +16,7 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaNotFoundException;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.ViewNotFoundException;
+import io.trino.spi.security.TrinoPrincipal;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
@@ -85,6 +86,16 @@ public final class SeracCatalog
             location.ifPresent(value -> checkLocation(StandardErrorCode.INVALID_SCHEMA_PROPERTY, value));
             directory.createNamespace(session, schema, location.map(value -> Map.of(LOCATION, value)).orElse(Map.of()));
         });
+    }
+
+    public Optional<TrinoPrincipal> namespaceOwner(ConnectorSession session, String schema)
+    {
+        return call("load schema", schema, () -> directory.namespaceOwner(session, names.namespace(session, schema)));
+    }
+
+    public void setNamespaceOwner(ConnectorSession session, String schema, TrinoPrincipal owner)
+    {
+        run("change the owner of schema", schema, () -> directory.setNamespaceOwner(session, names.namespace(session, schema), owner));
     }
 
     /// Drops an empty schema. No file is deleted.

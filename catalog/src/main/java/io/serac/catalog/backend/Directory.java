@@ -1,6 +1,7 @@
 package io.serac.catalog.backend;
 
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.security.TrinoPrincipal;
 
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,16 @@ public interface Directory
     void createNamespace(ConnectorSession session, String namespace, Map<String, String> properties);
 
     void dropNamespace(ConnectorSession session, String namespace);
+
+    default Optional<TrinoPrincipal> namespaceOwner(ConnectorSession session, String namespace)
+    {
+        return Optional.empty();
+    }
+
+    default void setNamespaceOwner(ConnectorSession session, String namespace, TrinoPrincipal owner)
+    {
+        throw new UnsupportedOperationException("only a Hive metastore keeps the owners of schemas");
+    }
 
     default void renameNamespace(ConnectorSession session, String namespace, String newName)
     {

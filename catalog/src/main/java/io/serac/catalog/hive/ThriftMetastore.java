@@ -23,6 +23,7 @@ import io.trino.hive.thrift.metastore.PrincipalType;
 import io.trino.hive.thrift.metastore.Table;
 import io.trino.hive.thrift.metastore.ThriftHiveMetastore.Client;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.security.TrinoPrincipal;
 import org.apache.iceberg.TableProperties;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Gatherers;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.trino.spi.security.PrincipalType.ROLE;
+import static io.trino.spi.security.PrincipalType.USER;
 
 public final class ThriftMetastore
         extends HiveStyleMetastore
@@ -91,6 +94,22 @@ public final class ThriftMetastore
         database.setOwnerName(session.getUser());
         database.setOwnerType(PrincipalType.USER);
         clients.run(session, "create schema", namespace, client -> client.createDatabase(database.setCatalogName(catalog)));
+    }
+
+    @Override
+    public Optional<TrinoPrincipal> namespaceOwner(ConnectorSession session, String namespace)
+    {
+        Database database = clients.read(session, "load schema", namespace, client -> client.getDatabase(qualify(namespace)));
+        return Optional.ofNullable(database.getOwnerName())
+                .map(name -> new TrinoPrincipal(database.getOwnerType() == PrincipalType.ROLE ? ROLE : USER, name));
+    }
+
+    @Override
+    public void setNamespaceOwner(ConnectorSession session, String namespace, TrinoPrincipal owner)
+    {
+        clients.run(session, "change the owner of schema", namespace, client -> client.alterDatabase(
+                qualify(namespace),
+                client.getDatabase(qualify(namespace)).setOwnerName(owner.getName()).setOwnerType(PrincipalType.valueOf(owner.getType().name()))));
     }
 
     @Override

@@ -46,7 +46,19 @@ public interface DdlFacet
     @Override
     default void createSchema(ConnectorSession session, String schema, Map<String, Object> properties, TrinoPrincipal owner)
     {
-        schemas().create(session, schema, properties);
+        schemas().create(session, schema, properties, owner);
+    }
+
+    @Override
+    default Optional<TrinoPrincipal> getSchemaOwner(ConnectorSession session, String schema)
+    {
+        return schemas().catalog().namespaceOwner(session, schema);
+    }
+
+    @Override
+    default void setSchemaAuthorization(ConnectorSession session, String schema, TrinoPrincipal owner)
+    {
+        schemas().catalog().setNamespaceOwner(session, schema, owner);
     }
 
     @Override

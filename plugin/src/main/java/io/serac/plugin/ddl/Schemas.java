@@ -7,9 +7,12 @@ import io.serac.catalog.SeracCatalog;
 import io.serac.plugin.ddl.property.SqlProperties;
 import io.serac.plugin.view.materialized.MaterializedViews;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.security.TrinoPrincipal;
 
 import java.util.Map;
 import java.util.Optional;
+
+import static io.trino.spi.security.PrincipalType.USER;
 
 /// Creates, describes and drops schemas.
 public record Schemas(SeracCatalog catalog, TableLifecycle tables, MaterializedViews materializedViews)
@@ -17,9 +20,13 @@ public record Schemas(SeracCatalog catalog, TableLifecycle tables, MaterializedV
     @Inject
     public Schemas {}
 
-    void create(ConnectorSession session, String name, Map<String, Object> properties)
+    void create(ConnectorSession session, String name, Map<String, Object> properties, TrinoPrincipal owner)
     {
         catalog.createNamespace(session, name, Optional.ofNullable((String) properties.get(SqlProperties.LOCATION)));
+        // A catalog that keeps owners has recorded the session's user
+        if (!owner.equals(new TrinoPrincipal(USER, session.getUser())) && catalog.namespaceOwner(session, name).isPresent()) {
+            catalog.setNamespaceOwner(session, name, owner);
+        }
     }
 
     Map<String, Object> properties(ConnectorSession session, String name)

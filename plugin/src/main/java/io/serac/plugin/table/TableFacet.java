@@ -72,6 +72,12 @@ public interface TableFacet
     }
 
     @Override
+    default Optional<Object> getInfo(ConnectorSession session, ConnectorTableHandle handle)
+    {
+        return Optional.of(InputInfo.of(table(session, handle).metadata(), VersionedHandle.version(handle)));
+    }
+
+    @Override
     default Optional<ConnectorTableCredentials> getTableCredentials(ConnectorSession session, ConnectorTableHandle handle)
     {
         return table(session, handle).credentials();

@@ -1,14 +1,9 @@
 package io.serac.plugin.compatibility;
 
 import com.google.common.reflect.ClassPath;
-import com.google.inject.Key;
 import io.airlift.configuration.Config;
 import io.airlift.configuration.LegacyConfig;
-import io.trino.connector.CatalogHandle;
-import io.trino.connector.ConnectorServicesProvider;
-import io.trino.spi.session.PropertyMetadata;
-import io.trino.spi.type.Type;
-import io.trino.testing.QueryRunner;
+import io.airlift.json.JsonCodec;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
@@ -22,8 +17,9 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.Iterables.getOnlyElement;
 import static io.serac.plugin.TestingLake.lake;
+import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /// Fails when an upgrade of Trino brings a name that Serac has not decided on.
@@ -49,19 +45,24 @@ public class TestBundledNames
     }
 
     @Test
-    public void testSessionProperties()
+    public void testSqlNames()
     {
-        Map<String, Type> bundled = sessionProperties("bundled");
-        assertThat(bundled).containsKey("hive_catalog_name");
-        assertThat(sessionProperties("lake")).containsAllEntriesOf(bundled);
+        List<String> bundled = SqlNames.of("bundled");
+        assertThat(bundled).contains("session hive_catalog_name varchar", "execute OPTIMIZE file_size_threshold varchar");
+        assertThat(bundled).filteredOn(not(SqlNames.of("lake")::contains)).isEmpty();
     }
 
-    private static Map<String, Type> sessionProperties(String catalog)
+    @Test
+    public void testInputInfo()
     {
-        QueryRunner runner = lake().runner();
-        CatalogHandle handle = runner.inTransaction(session -> runner.getPlannerContext().getMetadata().getCatalogHandle(session, catalog).orElseThrow());
-        return runner.getCoordinator().getInstance(Key.get(ConnectorServicesProvider.class)).getConnectorServices(handle).getSessionProperties().values().stream()
-                .collect(toImmutableMap(PropertyMetadata::getName, PropertyMetadata::getSqlType));
+        lake().rows("CREATE TABLE described_input WITH (partitioning = ARRAY['bucket(k, 2)']) AS SELECT 1 AS k");
+        List<String> infos = Stream.of("bundled", "lake")
+                .map(catalog -> lake().runner().executeWithPlan(lake().runner().getDefaultSession(), "TABLE %s.db.described_input".formatted(catalog)).queryId())
+                .map(query -> getOnlyElement(lake().runner().getCoordinator().getQueryManager().getFullQueryInfo(query).getInputs()).connectorInfo().orElseThrow())
+                .map(JsonCodec.jsonCodec(Object.class)::toJson)
+                .toList();
+        JsonCodec<Map<String, Object>> codec = JsonCodec.mapJsonCodec(String.class, Object.class);
+        assertThat(codec.fromJson(infos.getLast())).containsKey("snapshotId").isEqualTo(codec.fromJson(infos.getFirst()));
     }
 
     private static Set<String> settings(String classNames)

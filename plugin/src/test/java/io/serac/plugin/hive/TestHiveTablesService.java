@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.serac.catalog.HiveMetastoreServer;
 import io.serac.catalog.Service;
 import io.serac.catalog.TemporaryFolderTest;
+import io.serac.plugin.compatibility.SqlNames;
 import io.trino.Session;
 import io.trino.plugin.hive.HivePlugin;
 import org.testng.annotations.BeforeClass;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 
 import static io.serac.plugin.TestingLake.lake;
+import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -152,6 +154,24 @@ public class TestHiveTablesService
         assertThat(lake().rows(redirected, "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = 'thrift_serac' AND schema_name = 'mixed'")).contains(List.of("kept"));
     }
 
+    @Test
+    public void testSchemaOwner()
+    {
+        rows("thrift_serac", "CREATE SCHEMA owned AUTHORIZATION ann WITH (location = 'file://%s')".formatted(root.resolve("thrift")));
+        assertThat(rows("thrift_bundled", "SHOW CREATE SCHEMA owned").toString()).contains("AUTHORIZATION USER ann");
+        rows("thrift_serac", "ALTER SCHEMA owned SET AUTHORIZATION bob");
+        assertThat(rows("thrift_serac", "SHOW CREATE SCHEMA owned").toString()).contains("AUTHORIZATION USER bob");
+        assertThatThrownBy(() -> rows("glue_serac", "ALTER SCHEMA db SET AUTHORIZATION bob")).hasMessageContaining("only a Hive metastore keeps");
+    }
+
+    @Test
+    public void testBundledNames()
+    {
+        for (String metastore : List.of("thrift", "glue")) {
+            assertThat(SqlNames.of(metastore + "_bundled")).filteredOn(not(SqlNames.of(metastore + "_serac")::contains)).isEmpty();
+        }
+    }
+
     @DataProvider
     public Object[][] viewMakers()
     {
@@ -241,6 +261,7 @@ public class TestHiveTablesService
         StorageDescriptor storage = StorageDescriptor.builder()
                 .columns(column -> column.name("id").type("int"))
                 .inputFormat("org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat")
+                .outputFormat("org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat")
                 .serdeInfo(serde -> serde.serializationLibrary("org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe"))
                 .location(scheme + "://" + (partitioned ? root.resolve(name) : folder))
                 .build();
