@@ -108,11 +108,13 @@ public class TestTableDefinition
     public void testDropKeepsFilesAndNeedsNoMetadata()
             throws IOException
     {
-        runBundled("CREATE TABLE def_dropped AS SELECT 1 AS x", "CREATE TABLE def_broken (x integer)");
+        runBundled("CREATE TABLE def_dropped AS SELECT 1 AS x");
         String location = load("def_dropped").location();
         run("DROP TABLE def_dropped", "CALL system.register_table('db', 'def_back', '%s')".formatted(location));
         assertBothRead("SELECT x FROM def_back", "1");
 
+        // Only now, as register_table loads every table, and so would cache this one's metadata
+        runBundled("CREATE TABLE def_broken (x integer)");
         Files.delete(Path.of(URI.create(((BaseTable) load("def_broken")).operations().current().metadataFileLocation())));
         assertFails("SELECT * FROM def_broken", ICEBERG_MISSING_METADATA, "metadata.json");
         assertFails("ALTER TABLE def_broken ADD COLUMN y date", ICEBERG_MISSING_METADATA, "metadata.json");
