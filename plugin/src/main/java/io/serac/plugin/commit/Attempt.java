@@ -8,8 +8,11 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.LocationProvider;
+import org.jspecify.annotations.Nullable;
 
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -34,26 +37,64 @@ final class Attempt
     static <T> T run(SchemaTableName name, TableOperations table, BoundedCache<String, byte[]> recentLists, Function<Transaction, T> change)
     {
         TableMetadata base = table.refresh();
-        Pinned pinned = new Pinned(table, base, new AttemptIo(table.io(), base, ConcurrentHashMap.newKeySet(), recentLists));
-        Transaction transaction = org.apache.iceberg.Transactions.newTransaction(name.toString(), pinned, _ -> {});
+        Pinned pinned = Pinned.of(table, base, base, recentLists);
+        return finish(pinned, org.apache.iceberg.Transactions.newTransaction(name.toString(), pinned, _ -> {}), change);
+    }
+
+    /// Creates or replaces a table.
+    ///
+    /// @param replaced the version that `staged` was built on, or null for a new table
+    static <T> T runStaged(SchemaTableName name, TableOperations table, @Nullable TableMetadata replaced, TableMetadata staged, BoundedCache<String, byte[]> recentLists, Function<Transaction, T> change)
+    {
+        if (replaced == null) {
+            Pinned pinned = Pinned.of(table, null, staged, recentLists);
+            return finish(pinned, org.apache.iceberg.Transactions.createTableTransaction(name.toString(), pinned, staged, _ -> {}), change);
+        }
+        TableMetadata base = table.refresh();
+        TableMetadata start = base == replaced ? staged : rebase(staged, base);
+        Pinned pinned = Pinned.of(table, base, start, recentLists);
+        return finish(pinned, org.apache.iceberg.Transactions.replaceTableTransaction(name.toString(), pinned, start, _ -> {}), change);
+    }
+
+    /// Iceberg would store a replacement with the history that it began with, losing newer snapshots and tags and reviving expired ones.
+    private static TableMetadata rebase(TableMetadata staged, TableMetadata base)
+    {
+        TableMetadata rebased = base.upgradeToFormatVersion(Math.max(base.formatVersion(), staged.formatVersion()))
+                .buildReplacement(staged.schema(), staged.spec(), staged.sortOrder(), staged.location(), Map.of())
+                .replaceProperties(staged.properties());
+        // The new files have these ids already
+        ValidationException.check(
+                rebased.schema().sameSchema(staged.schema()) && rebased.spec().equals(staged.spec()) && rebased.sortOrder().equals(staged.sortOrder()),
+                "its columns, partitioning or sort order were changed");
+        return rebased;
+    }
+
+    private static <T> T finish(Pinned pinned, Transaction transaction, Function<Transaction, T> change)
+    {
         T result;
         try {
             result = change.apply(transaction);
         }
         catch (RuntimeException e) {
             // Iceberg cleans up only after a transaction that it was asked to commit
-            CatalogUtil.deleteFiles(table.io(), pinned.io().written(), "uncommitted");
+            CatalogUtil.deleteFiles(pinned.table().io(), pinned.io().written(), "uncommitted");
             throw e;
         }
         transaction.commitTransaction();
         return result;
     }
 
-    private record Pinned(TableOperations table, TableMetadata current, AttemptIo io)
+    /// @param current null for a table that does not exist yet
+    private record Pinned(TableOperations table, @Nullable TableMetadata current, AttemptIo io)
             implements TableOperations
     {
+        static Pinned of(TableOperations table, @Nullable TableMetadata current, TableMetadata start, BoundedCache<String, byte[]> recentLists)
+        {
+            return new Pinned(table, current, new AttemptIo(table.io(), start, ConcurrentHashMap.newKeySet(), recentLists));
+        }
+
         @Override
-        public TableMetadata refresh()
+        public @Nullable TableMetadata refresh()
         {
             return current;
         }

@@ -84,14 +84,15 @@ public final class Commits
         });
     }
 
-    /// Commits a transaction that creates or replaces a table.
-    public void commitStaged(Transaction transaction)
+    /// As [#commit], for the table that `staged` is about to create or replace.
+    ///
+    /// @param staged has no snapshot of its own: `change` makes the first
+    public void commitStaged(Transaction staged, Consumer<Transaction> change)
     {
-        CatalogTable table = CatalogTable.stagedBy(transaction);
-        queued(table, queue -> queue.inTurn(() -> coded(table, () -> {
-            transaction.commitTransaction();
-            return true;
-        })));
+        CatalogTable table = CatalogTable.stagedBy(staged);
+        TableOperations operations = operations(table.table());
+        TableMetadata replaced = operations.current();
+        queued(table, queue -> queue.inTurn(() -> retried(table, () -> Attempt.runStaged(table.name(), operations, replaced, table.metadata(), recentLists, withResult(change)))));
     }
 
     /// Whether the commit may have happened, in which case its files must stay.
@@ -130,7 +131,7 @@ public final class Commits
 
     private <T> T commitNow(CatalogTable table, Function<Transaction, T> change)
     {
-        return coded(table, () -> Retries.run(table.metadata(), () -> Attempt.run(table.name(), operations(table.table()), recentLists, change)));
+        return retried(table, () -> Attempt.run(table.name(), operations(table.table()), recentLists, change));
     }
 
     private static Function<Transaction, Boolean> withResult(Consumer<Transaction> change)
@@ -141,10 +142,10 @@ public final class Commits
         };
     }
 
-    private static <T> T coded(CatalogTable table, Supplier<T> commit)
+    private static <T> T retried(CatalogTable table, Supplier<T> attempt)
     {
         try {
-            return commit.get();
+            return Retries.run(table.metadata(), attempt);
         }
         catch (LostRaceException | ValidationException e) {
             throw new TrinoException(ICEBERG_COMMIT_ERROR, "Failed to commit to table %s because of a concurrent change; retry the statement: %s".formatted(table.name(), e.getMessage()), e);

@@ -23,10 +23,9 @@ public record TableLifecycle(SeracCatalog catalog, TableDefinitions definitions,
     public void create(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
     {
         try {
-            Transaction transaction = definitions.stage(session, table, saveMode == SaveMode.REPLACE);
+            Transaction staged = definitions.stage(session, table, saveMode == SaveMode.REPLACE);
             // An empty first snapshot gives branches, tags and rollbacks something to point to
-            transaction.newFastAppend().commit();
-            commits.commitStaged(transaction);
+            commits.commitStaged(staged, transaction -> transaction.newFastAppend().commit());
         }
         catch (TrinoException e) {
             if (saveMode != SaveMode.IGNORE || !e.getErrorCode().equals(StandardErrorCode.TABLE_ALREADY_EXISTS.toErrorCode())) {

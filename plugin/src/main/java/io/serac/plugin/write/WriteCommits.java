@@ -2,7 +2,6 @@ package io.serac.plugin.write;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CatalogTable;
 import io.serac.plugin.commit.Commits;
 import io.serac.plugin.connector.TransactionState;
@@ -124,15 +123,10 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
         CatalogTable table = CatalogTable.stagedBy(staged);
         WriteTarget target = WriteTarget.of(session, table);
         OutputFiles files = new OutputFiles(table.storage(), target);
-        files.deleteIfNotCommitted(() -> {
-            try {
-                addSnapshot(session, BranchHead.of(session, table, TableVersion.current(table), staged, readers), target, written, Removals.NONE, files);
-            }
-            catch (RuntimeException e) {
-                throw CatalogErrors.translate("write metadata of table", table.name(), e);
-            }
-            commits.commitStaged(staged);
-        });
+        files.deleteIfNotCommitted(() -> commits.commitStaged(staged, transaction -> {
+            files.deleteAll();
+            addSnapshot(session, BranchHead.of(session, table, TableVersion.current(table), transaction, readers), target, written, Removals.NONE, files);
+        }));
     }
 
     private void addSnapshot(ConnectorSession session, BranchHead head, WriteTarget target, WrittenRows written, Removals removals, OutputFiles files)

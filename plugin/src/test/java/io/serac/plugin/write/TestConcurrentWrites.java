@@ -28,6 +28,7 @@ import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
 import java.util.stream.IntStream;
 
+import static io.serac.plugin.TestingLake.lake;
 import static io.serac.plugin.write.Readers.assertQuery;
 import static io.serac.plugin.write.Readers.assertTable;
 import static io.serac.plugin.write.Readers.count;
@@ -98,6 +99,23 @@ public class TestConcurrentWrites
     }
 
     @Test
+    public void replacementKeepsTheHistoryThatGrewMeanwhile()
+    {
+        run("CREATE TABLE supplanted AS SELECT 1 k", "INSERT INTO supplanted VALUES 2");
+        overtaken("CREATE OR REPLACE TABLE supplanted WITH (format_version = 3, partitioning = ARRAY['added']) AS SELECT 9 k, 8 added", () -> {
+            run("INSERT INTO supplanted VALUES 3", "ALTER TABLE supplanted EXECUTE create_tag('late')");
+            lake().rows(lake().session("expire_snapshots_min_retention", "0s"), "ALTER TABLE supplanted EXECUTE expire_snapshots(retention_threshold => '0s')");
+        });
+        assertTable("supplanted", "9|8");
+        assertQuery("SELECT k FROM supplanted FOR VERSION AS OF 'late'", "1", "2", "3");
+        assertThat(table("supplanted").snapshots()).hasSize(2);
+        assertThat(rows("SELECT \"$row_id\" FROM supplanted")).containsExactly("0");
+
+        assertThatThrownBy(() -> overtaken("CREATE OR REPLACE TABLE supplanted WITH (format_version = 3) AS SELECT 7 other", () -> run("ALTER TABLE supplanted ADD COLUMN rival date"))).hasMessageContaining("retry");
+        assertTable("supplanted", "9|8|null");
+    }
+
+    @Test
     public void lostRaceLogsNoWarning()
     {
         run("CREATE TABLE outrun AS SELECT * FROM (VALUES 1, 2) t(k)");
@@ -107,7 +125,7 @@ public class TestConcurrentWrites
         handler.setFilter(record -> record.getLoggerName().matches("(io\\.serac|org\\.apache\\.iceberg)\\..*"));
         java.util.logging.Logger.getLogger("").addHandler(handler);
         try {
-            for (String statement : List.of("INSERT INTO outrun VALUES 3", "DELETE FROM outrun WHERE k = 1", "ALTER TABLE outrun EXECUTE optimize", "ALTER TABLE outrun ADD COLUMN v date")) {
+            for (String statement : List.of("INSERT INTO outrun VALUES 3", "DELETE FROM outrun WHERE k = 1", "ALTER TABLE outrun EXECUTE optimize", "CREATE OR REPLACE TABLE outrun AS TABLE outrun", "ALTER TABLE outrun ADD COLUMN v date")) {
                 overtaken(statement, () -> run("INSERT INTO outrun VALUES 10"));
             }
         }
