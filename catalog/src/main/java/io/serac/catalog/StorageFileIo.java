@@ -175,7 +175,7 @@ final class StorageFileIo
         @Override
         public PositionOutputStream create()
         {
-            return new Writing(new CountingOutputStream(onFile("create", location, () -> storage.fileSystem().newOutputFile(location).create())));
+            return new Writing(location, new CountingOutputStream(onFile("create", location, () -> storage.fileSystem().newOutputFile(location).create())));
         }
 
         /// Iceberg asks for this only with names that it has just made unique.
@@ -207,10 +207,12 @@ final class StorageFileIo
     private static final class Writing
             extends PositionOutputStream
     {
+        private final Location location;
         private final CountingOutputStream stream;
 
-        Writing(CountingOutputStream stream)
+        Writing(Location location, CountingOutputStream stream)
         {
+            this.location = location;
             this.stream = stream;
         }
 
@@ -222,23 +224,26 @@ final class StorageFileIo
 
         @Override
         public void write(int value)
-                throws IOException
         {
-            stream.write(value);
+            write(new byte[] {(byte) value}, 0, 1);
         }
 
         @Override
         public void write(byte[] buffer, int offset, int length)
-                throws IOException
         {
-            stream.write(buffer, offset, length);
+            onFile("write", location, () -> {
+                stream.write(buffer, offset, length);
+                return length;
+            });
         }
 
         @Override
         public void close()
-                throws IOException
         {
-            stream.close();
+            onFile("write", location, () -> {
+                stream.close();
+                return location;
+            });
         }
     }
 }

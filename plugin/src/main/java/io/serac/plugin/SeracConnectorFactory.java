@@ -1,5 +1,7 @@
 package io.serac.plugin;
 
+import com.google.inject.Module;
+import com.google.inject.util.Modules;
 import io.airlift.bootstrap.Bootstrap;
 import io.airlift.json.JsonModule;
 import io.serac.plugin.compatibility.BundledSettings;
@@ -30,6 +32,11 @@ public final class SeracConnectorFactory
     @Override
     public Connector create(String catalogName, Map<String, String> config, ConnectorContext context)
     {
+        return create(catalogName, config, context, Modules.EMPTY_MODULE);
+    }
+
+    Connector create(String catalogName, Map<String, String> config, ConnectorContext context, Module moreBindings)
+    {
         checkStrictSpiVersionMatch(context, this);
         try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             return new Bootstrap(
@@ -41,7 +48,8 @@ public final class SeracConnectorFactory
                     new TypeDeserializerModule(),
                     new ConnectorContextModule(catalogName, context),
                     new FileSystemModule(catalogName, context, false),
-                    new SeracModule())
+                    new SeracModule(),
+                    moreBindings)
                     .doNotInitializeLogging()
                     .disableSystemProperties()
                     .setRequiredConfigurationProperties(BundledSettings.obeyed(catalogName, config))

@@ -158,7 +158,14 @@ public class MetastoreBackend
     private boolean publish(ConnectorSession session, ObjectName name, Optional<String> base, StoredMetadata next, String json, BooleanSupplier landed)
     {
         Storage storage = storages.create(session, next.file());
-        MetadataFiles.write(storage, next.file(), json);
+        try {
+            MetadataFiles.write(storage, next.file(), json);
+        }
+        catch (RuntimeException e) {
+            // It may be there all the same, where register_table would take it for the newest version
+            discard(storage, next.file());
+            throw e;
+        }
         try {
             if (metastore.swap(session, name, base, next)) {
                 return true;

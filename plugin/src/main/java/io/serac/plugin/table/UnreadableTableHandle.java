@@ -1,6 +1,7 @@
 package io.serac.plugin.table;
 
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
 
 import java.util.stream.Stream;
@@ -19,6 +20,14 @@ public record UnreadableTableHandle(SchemaTableName name, TrinoException reason)
             throw failure;
         }
         return new UnreadableTableHandle(name, failure);
+    }
+
+    /// For a use that would otherwise only say that it does not support such a handle.
+    public static void checkReadable(ConnectorTableHandle handle)
+    {
+        if (handle instanceof UnreadableTableHandle unreadable) {
+            throw unreadable.reason();
+        }
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.airlift.slice.Slice;
 import io.serac.plugin.execute.ExecuteHandle;
 import io.serac.plugin.read.RowAddress;
 import io.serac.plugin.table.SeracTableHandle;
+import io.serac.plugin.table.UnreadableTableHandle;
 import io.serac.plugin.write.partition.WritePartitioning;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
@@ -153,6 +154,7 @@ public interface WriteFacet
 
     private static SeracTableHandle scan(ConnectorTableHandle handle)
     {
+        UnreadableTableHandle.checkReadable(handle);
         if (handle instanceof SeracTableHandle scan) {
             return scan;
         }

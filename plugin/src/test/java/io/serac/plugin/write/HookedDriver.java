@@ -21,7 +21,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 import static io.serac.plugin.TestingLake.lake;
-import static java.util.Objects.requireNonNull;
 
 /// The driver of a second Serac catalog on the same tables, through which a test can step into the next commit.
 /// That catalog also has so small a write buffer that it spills.
@@ -79,26 +78,30 @@ public final class HookedDriver
                 throw goDown();
             }
             Object result = call(connection, method, arguments);
-            return result instanceof PreparedStatement statement && arguments[0].toString().matches("(UPDATE|INSERT INTO) iceberg_tables.*") ? hooked(statement) : result;
+            return result instanceof PreparedStatement statement ? hooked(statement, arguments[0].toString().matches("(UPDATE|INSERT INTO) iceberg_tables.*")) : result;
         });
     }
 
-    private static Object hooked(PreparedStatement statement)
+    private static Object hooked(PreparedStatement statement, boolean commits)
     {
         return Proxy.newProxyInstance(HookedDriver.class.getClassLoader(), new Class<?>[] {PreparedStatement.class}, (_, method, arguments) -> {
-            Hook hook = method.getName().equals("executeUpdate") ? NEXT_COMMIT.getAndSet(null) : null;
-            return hook == null ? call(statement, method, arguments) : hook.around(statement::executeUpdate);
+            Hook hook = commits && method.getName().equals("executeUpdate") ? NEXT_COMMIT.getAndSet(null) : null;
+            if (hook != null) {
+                return hook.around(statement::executeUpdate);
+            }
+            Callable<Object> call = () -> call(statement, method, arguments);
+            return method.getName().startsWith("execute") ? Faults.intercept(null, method.getName(), "", call, SQLException::new) : call.call();
         });
     }
 
-    private static Object call(Object target, Method method, Object[] arguments)
-            throws Throwable
+    static Object call(Object target, Method method, Object[] arguments)
+            throws Exception
     {
         try {
             return method.invoke(target, arguments);
         }
         catch (InvocationTargetException e) {
-            throw requireNonNull(e.getCause());
+            throw e.getCause() instanceof Exception cause ? cause : e;
         }
     }
 }

@@ -1,14 +1,19 @@
 package io.serac.plugin.write;
 
+import io.serac.plugin.LocalFileIo;
 import io.trino.Session;
 import io.trino.testing.QueryFailedException;
 import org.testng.annotations.Test;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 import static io.serac.plugin.TestingLake.lake;
 import static io.serac.plugin.write.Readers.assertQuery;
@@ -37,6 +42,44 @@ public class TestFailedWrites
             assertEventually(() -> assertThat(filesUnder(table("midway").location())).as(statement).isEqualTo(before));
         }
         assertQuery("SELECT count(*), sum(k - v) FROM midway", "9000|0");
+    }
+
+    @Test
+    public void leavesNoFileAfterCancellation()
+    {
+        run("CREATE TABLE cancelled WITH (target_max_file_size = '4kB') AS SELECT BIGINT '1' k, VARCHAR 'first' text");
+        String location = table("cancelled").location();
+        File data = LocalFileIo.path(location).resolve("data").toFile();
+        List<Path> before = filesUnder(location);
+        String endless = "INSERT INTO cancelled SELECT a * b * c, CAST(a + b AS varchar) FROM UNNEST(sequence(2, 9999)) x(a), UNNEST(sequence(a, 9999)) y(b), UNNEST(sequence(b, 9999)) z(c)";
+        CompletableFuture<Void> running = CompletableFuture.runAsync(() -> run(endless), Thread.ofPlatform()::start);
+        try {
+            assertEventually(() -> assertThat(data.list()).hasSizeGreaterThan(2));
+        }
+        finally {
+            kill(endless);
+        }
+        assertThatThrownBy(running::join).hasMessageContaining("killed");
+        assertEventually(() -> assertThat(filesUnder(location)).isEqualTo(before));
+        assertTable("cancelled", "1|first");
+    }
+
+    /// The engine rolls the statement back and interrupts its thread, while the catalog takes the commit all the same.
+    @Test
+    public void keepsTheFilesOfACommitThatCancellationCameTooLateFor()
+    {
+        run("CREATE TABLE belated AS SELECT 1 k");
+        String statement = "INSERT INTO belated VALUES 2";
+        assertThatThrownBy(() -> HookedDriver.execute(statement, swap -> {
+            swap.call();
+            CompletableFuture.runAsync(() -> kill(statement), Thread.ofPlatform()::start);
+            assertThatThrownBy(() -> new CountDownLatch(1).await(1, TimeUnit.MINUTES)).isInstanceOf(InterruptedException.class);
+            Thread.currentThread().interrupt();
+            throw new SQLException("interrupted");
+        })).hasMessageContaining("killed");
+        // This commit waits for the end of that one
+        run("INSERT INTO %s.db.belated VALUES 3".formatted(HookedDriver.catalog()));
+        assertTable("belated", "1", "2", "3");
     }
 
     @Test
@@ -102,5 +145,10 @@ public class TestFailedWrites
         })).hasMessageContaining("already exists");
         assertThat(filesUnder(location)).isEmpty();
         assertTable("contested", "2");
+    }
+
+    private static void kill(String statement)
+    {
+        run("CALL system.runtime.kill_query('%s')".formatted(lake().value("SELECT query_id FROM system.runtime.queries WHERE query = '%s'".formatted(statement))));
     }
 }

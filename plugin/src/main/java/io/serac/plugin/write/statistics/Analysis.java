@@ -9,6 +9,7 @@ import io.serac.plugin.connector.Extensions;
 import io.serac.plugin.connector.TransactionState;
 import io.serac.plugin.table.SeracTableHandle;
 import io.serac.plugin.table.TableVersion;
+import io.serac.plugin.table.UnreadableTableHandle;
 import io.serac.plugin.write.file.OutputFiles;
 import io.serac.plugin.write.file.WriteTarget;
 import io.trino.spi.TrinoException;
@@ -55,6 +56,7 @@ public record Analysis(Commits commits)
 
     public ConnectorAnalyzeMetadata plan(ConnectorSession session, TransactionState transaction, ConnectorTableHandle handle, Map<String, Object> properties)
     {
+        UnreadableTableHandle.checkReadable(handle);
         if (!(handle instanceof SeracTableHandle scan)) {
             throw new TrinoException(NOT_SUPPORTED, "Cannot analyze " + handle);
         }
