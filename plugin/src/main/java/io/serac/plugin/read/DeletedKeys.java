@@ -31,9 +31,7 @@ record DeletedKeys(List<Column> columns, List<Long> sequenceNumbers, KeyTable ke
                 keys.addAbsent(page.getPage(), age);
             });
         }
-        // Sealing may copy the table
-        memory.setBytes(2 * keys.retainedBytes());
-        keys.seal();
+        keys.seal(memory);
         return new DeletedKeys(columns, sources.stream().map(Source::sequenceNumber).toList(), keys);
     }
 

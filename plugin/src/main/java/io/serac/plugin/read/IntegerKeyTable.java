@@ -4,11 +4,13 @@ import io.airlift.slice.XxHash64;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.type.Type;
 
 import java.util.Arrays;
 
 import static io.airlift.slice.SizeOf.sizeOf;
+import static io.serac.planner.manifest.Longs.ABSENT;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.IntegerType.INTEGER;
 import static java.lang.Math.multiplyExact;
@@ -63,10 +65,11 @@ final class IntegerKeyTable
     }
 
     @Override
-    public void seal()
+    public void seal(MemoryContext memory)
     {
         long span = max - min;
         if (size > 0 && span >= 0 && span < Math.min((long) size * MAX_OFFSETS_PER_KEY, 1 << 30)) {
+            memory.setBytes(retainedBytes() + span * Integer.BYTES);
             rebuild(new long[0], (int) span + 1);
         }
     }

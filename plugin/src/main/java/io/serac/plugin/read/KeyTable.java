@@ -1,8 +1,9 @@
 package io.serac.plugin.read;
 
 import io.trino.spi.Page;
+import io.trino.spi.connector.MemoryContext;
 
-/// Maps keys to the age that each was first added with. Null equals null. After [#seal()], any number of threads may read.
+/// Maps keys to the age that each was first added with. Null equals null. After [#seal], any number of threads may read.
 sealed interface KeyTable
         permits IntegerKeyTable, RowKeyTable
 {
@@ -10,7 +11,8 @@ sealed interface KeyTable
 
     void addAbsent(Page keys, int age);
 
-    default void seal() {}
+    /// @param memory is charged first if the table is copied
+    default void seal(MemoryContext memory) {}
 
     /// A new array with each row's age, or [#ABSENT].
     int[] ages(Page keys);
