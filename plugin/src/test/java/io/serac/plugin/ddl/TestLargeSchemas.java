@@ -30,7 +30,7 @@ public class TestLargeSchemas
         assertThat(lines("SELECT partition.c1, data.c2.max FROM \"wide_table$partitions\"")).containsExactlyInAnyOrder("1|10", "2|20");
         assertThat(lines("SELECT * FROM \"wide_table$partitions\"")).hasSize(2);
         assertThat(lines("SELECT * FROM \"wide_table$files\"")).hasSize(2);
-        assertThat(lines("SHOW STATS FOR wide_table")).hasSize(WIDTH + 1).anyMatch(line -> line.startsWith("c2|") && line.endsWith("|10|20"));
+        assertThat(lines("SHOW STATS FOR wide_table")).hasSize(WIDTH + 1).anyMatch(line -> line.startsWith("c2|") && line.endsWith("|10|20")).anyMatch(line -> line.startsWith("c2000|null|2.0|"));
     }
 
     @Test

@@ -27,7 +27,7 @@ final class ColumnSketches
         for (int channel = 0; channel < columns.size(); channel++) {
             NestedField column = columns.get(channel);
             if (ids.contains(column.fieldId())) {
-                entries.add(new Entry(channel, column.fieldId(), new DistinctSketch(IcebergTypes.primitiveToTrino(column.type()).orElseThrow())));
+                entries.add(new Entry(channel, column.fieldId(), new DistinctSketch(IcebergTypes.primitiveToTrino(column.type()).orElseThrow(), ids.size())));
             }
         }
     }

@@ -1,5 +1,7 @@
 package io.serac.plugin.write.file;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.serac.planner.schema.Layout;
 import io.serac.planner.schema.Partition;
@@ -25,7 +27,9 @@ import static java.util.Objects.requireNonNull;
 /// Other rows, and all rows of a sorted table, wait in [DeferredRows] until the end, so a partition still gets whole files.
 public final class DataWriter
 {
+    // The engine cannot split a fragment, and cannot send one of 64 MB
     private static final int FILES_PER_FRAGMENT = 100;
+    private static final int SKETCHES_PER_FRAGMENT = 20;
     /// Bounds what a page of repeated or dictionary values grows to before memory is next checked.
     private static final long MAX_PAGE_BYTES = 16 << 20;
     private static final long MIN_FORCED_ROW_GROUP_BYTES = 8 << 20;
@@ -119,8 +123,9 @@ public final class DataWriter
         open.values().forEach(PartitionWriter::endFile);
         release();
         List<Fragment> fragments = new ArrayList<>();
-        for (List<NewFile> files : Lists.partition(finished, FILES_PER_FRAGMENT)) {
-            fragments.add(Fragment.ofFiles(files, fragments.isEmpty() ? sketches.serialize() : Map.of()));
+        Lists.partition(finished, FILES_PER_FRAGMENT).forEach(files -> fragments.add(Fragment.ofFiles(files, Map.of())));
+        if (!finished.isEmpty()) {
+            Iterables.partition(sketches.serialize().entrySet(), SKETCHES_PER_FRAGMENT).forEach(some -> fragments.add(Fragment.ofFiles(List.of(), ImmutableMap.copyOf(some))));
         }
         return fragments;
     }

@@ -29,12 +29,14 @@ import static org.apache.datasketches.common.Util.DEFAULT_UPDATE_SEED;
 public final class DistinctSketch
 {
     private static final int MAX_RECENT_HASHES = 1 << 14;
+    private static final int MAX_RECENT_HASHES_OF_ALL_COLUMNS = 1 << 21;
 
     private final Type type;
     private final @Nullable StoredNumber number;
     /// The bytes of a stored number, or zero where that depends on the value.
     private final int width;
     private final UpdatableThetaSketch sketch = UpdatableThetaSketch.builder().setFamily(Family.ALPHA).build();
+    private final int maxRecentHashes;
     private long threshold = Long.MAX_VALUE;
     private long[] recentHashes = new long[16];
     private int updates;
@@ -43,7 +45,14 @@ public final class DistinctSketch
 
     public DistinctSketch(Type type)
     {
+        this(type, 1);
+    }
+
+    /// @param columns how many are sketched side by side
+    public DistinctSketch(Type type, int columns)
+    {
         this.type = type;
+        maxRecentHashes = Math.min(MAX_RECENT_HASHES, Integer.highestOneBit(MAX_RECENT_HASHES_OF_ALL_COLUMNS / columns));
         number = StoredNumber.of(type).orElse(null);
         width = type instanceof DecimalType ? 0 : number == StoredNumber.BYTE ? 1 : number == StoredNumber.INT ? Integer.BYTES : Long.BYTES;
     }
@@ -90,7 +99,7 @@ public final class DistinctSketch
 
     public long retainedBytes()
     {
-        return 2 * SizeOf.sizeOf(recentHashes) + SizeOf.sizeOf(entriesAdded);
+        return sketch.getCurrentBytes() + SizeOf.sizeOf(recentHashes) + SizeOf.sizeOf(entriesAdded);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -123,15 +132,24 @@ public final class DistinctSketch
         else {
             littleEndian = value & (-1L >>> (Long.SIZE - Byte.SIZE * length));
         }
-        if (isNew(hash(littleEndian, length))) {
-            update(Arrays.copyOf(com.google.common.primitives.Longs.toByteArray(Long.reverseBytes(littleEndian)), length));
+        if (!isNew(hash(littleEndian, length))) {
+            return;
         }
+        if (length == Long.BYTES) {
+            // Hashed as its little-endian bytes would be, without an array
+            sketch.update(littleEndian);
+        }
+        else {
+            sketch.update(Arrays.copyOf(com.google.common.primitives.Longs.toByteArray(Long.reverseBytes(littleEndian)), length));
+        }
+        afterUpdate();
     }
 
     private void addBytes(Slice bytes, int offset, int length)
     {
         if (isNew(Murmur3Hash128.hash64(DEFAULT_UPDATE_SEED, bytes, offset, length))) {
-            update(bytes.getBytes(offset, length));
+            sketch.update(bytes.getBytes(offset, length));
+            afterUpdate();
         }
     }
 
@@ -146,11 +164,10 @@ public final class DistinctSketch
         return true;
     }
 
-    private void update(byte[] value)
+    private void afterUpdate()
     {
-        sketch.update(value);
         threshold = sketch.getThetaLong();
-        if (recentHashes.length < MAX_RECENT_HASHES && ++updates > recentHashes.length / 2) {
+        if (recentHashes.length < maxRecentHashes && ++updates > recentHashes.length / 2) {
             recentHashes = new long[4 * recentHashes.length];
         }
     }
