@@ -44,6 +44,7 @@ public class TestColumnResolution
         Schema stored = schema.select("k");
         StructLike oslo = ForeignTable.record(table.table().spec().partitionType(), row("Oslo"));
         table.table().newAppend().appendFile(table.write(stored, oslo, List.of(ForeignTable.record(stored.asStruct(), row(1)), ForeignTable.record(stored.asStruct(), row(2))))).commit();
+        assertThat(lake().rows("SELECT city, count(*) FROM absent_identity GROUP BY 1")).containsExactly(row("Oslo", 2L));
         table.table().updateSpec().removeField("city").commit();
         assertThat(lake().rows("SELECT city, count(*) FROM absent_identity GROUP BY 1")).containsExactly(row("Oslo", 2L));
         assertThat(table.column("SELECT k FROM %s WHERE city = 'Bergen' OR k = 2")).containsExactly(2);

@@ -93,6 +93,8 @@ public class TestInserts
             assertQuery("SELECT * FROM odd WHERE \"9 lives#\" = '%s'".formatted(value), value);
             assertThat(icebergRows("odd", Expressions.equal("9 lives#", value))).containsExactly(value);
         }
+        assertQuery("SELECT * FROM odd WHERE \"9 lives#\" IS NULL", "null");
+        assertThat(icebergRows("odd", Expressions.isNull("9 lives#"))).hasSize(1);
         run("CREATE TABLE zeros WITH (partitioning = ARRAY['x']) AS SELECT * FROM (VALUES 0e0, -0e0, nan(), nan()) t(x)");
         assertThat(partitions("zeros")).containsExactlyInAnyOrder("0.0", "-0.0", "NaN");
         run("DELETE FROM zeros WHERE is_nan(x)");

@@ -4,6 +4,7 @@ import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 import static io.serac.plugin.TestingLake.lake;
 import static io.serac.plugin.write.Readers.assertQuery;
@@ -112,6 +113,16 @@ public class TestRowChanges
         lake().rows(lake().session("max_split_size", "1kB"), "DELETE FROM skipped WHERE k = 750");
         assertQuery("SELECT count(*), count_if(k = 750), count_if(\"$row_id\" = k) FROM skipped WHERE k >= 600", "299|0|299");
         assertQuery("SELECT count(*) FROM skipped", "899");
+    }
+
+    @Test
+    public void recordsPositionsPastSkippedRowGroupsInDeleteFiles()
+    {
+        run("CREATE TABLE skipped_v2 WITH (format_version = 2, extra_properties = MAP(ARRAY['write.parquet.row-group-size-bytes', 'write.parquet.page-row-limit'], ARRAY['500', '50'])) "
+                + "AS SELECT * FROM UNNEST(sequence(0, 899)) t(k)");
+        assertThat(count("SELECT cardinality(split_offsets) FROM \"skipped_v2$files\"")).isGreaterThan(2);
+        run("DELETE FROM skipped_v2 WHERE k = 750");
+        assertTable("skipped_v2", IntStream.range(0, 900).filter(key -> key != 750).mapToObj(String::valueOf).toArray(String[]::new));
     }
 
     @Test(dataProvider = "modes")

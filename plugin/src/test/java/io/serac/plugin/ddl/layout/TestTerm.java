@@ -39,7 +39,7 @@ public class TestTerm
         String alphabet = "\"`(),. -09idDESC\n";
         Random random = new Random(4);
         int accepted = 0;
-        for (int round = 0; round < 20_000; round++) {
+        for (int round = 0; round < 20_000 * Integer.getInteger("serac.test.scale", 1); round++) {
             StringBuilder text = new StringBuilder(seeds.get(random.nextInt(seeds.size())));
             int position = random.nextInt(text.length());
             text.replace(position, position + random.nextInt(3), alphabet.substring(random.nextInt(alphabet.length())).substring(0, random.nextInt(2)));
