@@ -14,8 +14,6 @@ import io.trino.spi.block.Block;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.UuidType;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.Decoder;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
@@ -33,8 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -47,15 +43,8 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /// Decodes a manifest's Avro records straight into columns, skipping the metrics that nobody asked for.
 final class ManifestDecoder
-        implements DatumReader<ManifestDecoder>
 {
     static final ArrayType NUMBER_LIST = new ArrayType(BIGINT);
-
-    private interface Step
-    {
-        void read(Decoder in)
-                throws IOException;
-    }
 
     private final ManifestRef ref;
     private final Layout layout;
@@ -78,7 +67,6 @@ final class ManifestDecoder
     private ByteBuffer scratch = ByteBuffer.allocate(256);
     private Slice formatName = Slices.EMPTY_SLICE;
     private int format;
-    private Step entryStep = _ -> {};
     private int entry;
     private long nextRowId;
 
@@ -107,32 +95,23 @@ final class ManifestDecoder
             throw file.damaged("it has %s of its %s bytes".formatted(file.bytes().length, ref.length()), null);
         }
         ManifestDecoder decoder = new ManifestDecoder(ref, layout, columns);
-        return file.read(decoder, records -> {
-            while (records.hasNext()) {
-                records.next(decoder);
-            }
+        return file.decode(() -> {
+            Step entryFields = Step.fields(file.schema(), decoder::field);
+            file.forEachRecord(in -> decoder.readEntry(entryFields, in));
             return decoder.build();
         });
     }
 
-    @Override
-    public void setSchema(Schema schema)
-    {
-        entryStep = fields(schema, this::field);
-    }
-
-    @Override
-    public ManifestDecoder read(ManifestDecoder reuse, Decoder in)
+    private void readEntry(Step entryFields, Decoder in)
             throws IOException
     {
         Arrays.fill(tuple, null);
         metricsMaps.set(entry, 0);
-        entryStep.read(in);
+        entryFields.read(in);
         partitionIndexes.set(entry, partitions.computeIfAbsent(Arrays.asList(tuple.clone()), _ -> partitions.size()));
         checkState(number(EntryField.RECORD_COUNT) != ABSENT && number(EntryField.FILE_SIZE) >= 0 && formats.get(entry) != ABSENT, "an entry lacks a required field");
         inherit();
         entry++;
-        return this;
     }
 
     private void inherit()
@@ -197,10 +176,10 @@ final class ManifestDecoder
     {
         int id = AvroFile.fieldId(field);
         return switch (id) {
-            case 2 -> fields(schema, this::field);
+            case 2 -> Step.fields(schema, this::field);
             case 100 -> in -> paths.set(entry, bytes(in));
             case 101 -> this::readFormat;
-            case 102 -> fields(schema, (partitionField, type) -> partitionField(schema, partitionField, type));
+            case 102 -> Step.fields(schema, (partitionField, type) -> partitionField(schema, partitionField, type));
             case 108 -> present(Manifest.MetricsMap.COLUMN_SIZES, counts(schema, Count.BYTES));
             case 109 -> present(Manifest.MetricsMap.VALUE_COUNTS, counts(schema, Count.VALUES));
             case 110 -> present(Manifest.MetricsMap.NULL_VALUE_COUNTS, counts(schema, Count.NULLS));
@@ -214,7 +193,7 @@ final class ManifestDecoder
             default -> EntryField.withId(id)
                     .map(known -> numbers.get(known.ordinal()))
                     .<Step>map(column -> in -> column.set(entry, in.readLong()))
-                    .orElse(in -> GenericDatumReader.skip(schema, in));
+                    .orElse(Step.skip(schema));
         };
     }
 
@@ -236,7 +215,7 @@ final class ManifestDecoder
                 ? field.pos()
                 : Iterables.indexOf(layout.fields(), candidate -> candidate.id() == AvroFile.fieldId(field));
         if (position < 0) {
-            return in -> GenericDatumReader.skip(schema, in);
+            return Step.skip(schema);
         }
         boolean decimal = "decimal".equals(schema.getProp("logicalType"));
         boolean uuid = "uuid".equals(schema.getProp("logicalType"));
@@ -301,13 +280,13 @@ final class ManifestDecoder
         boolean plainPairs = schema.getType() == Schema.Type.ARRAY
                 && schema.getElementType().getType() == Schema.Type.RECORD
                 && schema.getElementType().getFields().stream().map(field -> field.schema().isUnion() ? "" : field.name()).toList().equals(List.of("key", "value"));
-        return plainPairs ? elements(pair) : in -> GenericDatumReader.skip(schema, in);
+        return plainPairs ? Step.elements(pair) : Step.skip(schema);
     }
 
     private Step numberList(Schema schema, SparseBlockBuilder lists)
     {
         List<Long> values = new ArrayList<>();
-        Step elements = elements(optional(schema.getElementType(), _ -> in -> values.add(in.readLong())));
+        Step elements = Step.elements(Step.optional(schema.getElementType(), _ -> in -> values.add(in.readLong())));
         return in -> {
             values.clear();
             elements.read(in);
@@ -321,40 +300,5 @@ final class ManifestDecoder
     {
         scratch = in.readBytes(scratch);
         return wrappedBuffer(scratch.array(), 0, scratch.limit());
-    }
-
-    private static Step elements(Step element)
-    {
-        return in -> {
-            for (long count = in.readArrayStart(); count > 0; count = in.arrayNext()) {
-                for (long index = 0; index < count; index++) {
-                    element.read(in);
-                }
-            }
-        };
-    }
-
-    private static Step fields(Schema struct, BiFunction<Schema.Field, Schema, Step> fieldStep)
-    {
-        Step[] steps = struct.getFields().stream()
-                .map(field -> optional(field.schema(), schema -> fieldStep.apply(field, schema)))
-                .toArray(Step[]::new);
-        return in -> {
-            for (Step step : steps) {
-                step.read(in);
-            }
-        };
-    }
-
-    private static Step optional(Schema schema, Function<Schema, Step> present)
-    {
-        if (schema.getType() == Schema.Type.NULL) {
-            return _ -> {};
-        }
-        if (!schema.isUnion()) {
-            return present.apply(schema);
-        }
-        Step[] branches = schema.getTypes().stream().map(branch -> optional(branch, present)).toArray(Step[]::new);
-        return in -> branches[in.readIndex()].read(in);
     }
 }

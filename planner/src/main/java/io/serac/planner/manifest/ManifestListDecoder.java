@@ -1,44 +1,44 @@
 package io.serac.planner.manifest;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.serac.planner.manifest.ManifestRef.Counts;
 import io.serac.planner.manifest.ManifestRef.FieldSummary;
 import io.serac.planner.manifest.ManifestRef.Inherited;
 import io.trino.spi.TrinoException;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.Decoder;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
-import java.nio.ByteBuffer;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-import static io.airlift.slice.Slices.wrappedBuffer;
 import static io.serac.common.SeracErrorCode.ICEBERG_FILESYSTEM_ERROR;
 import static io.serac.planner.manifest.Longs.ABSENT;
 import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /// Reads the manifests that a snapshot names.
 final class ManifestListDecoder
 {
     private static final int FIRST_FIELD_ID = 500;
 
-    // The position of each field in its record, by field id; all of a manifest list's ids are close together
-    private final int[] positions = new int[64];
+    // The current record's, by field id; all of a manifest list's ids are close together
+    private final long[] numbers = new long[64];
+    private final List<FieldSummary> summaries = new ArrayList<>();
+    private @Nullable String path;
+    private boolean containsNull;
+    private @Nullable Boolean containsNan;
+    private @Nullable Slice lowerBound;
+    private @Nullable Slice upperBound;
 
-    private ManifestListDecoder(Schema schema)
-    {
-        Arrays.fill(positions, -1);
-        index(schema);
-    }
+    private ManifestListDecoder() {}
 
     static AvroFile fetch(String path, FileIO io)
     {
@@ -70,9 +70,12 @@ final class ManifestListDecoder
 
     private static List<ManifestRef> decode(AvroFile file)
     {
-        return file.read(new GenericDatumReader<GenericRecord>(), records -> {
-            ManifestListDecoder decoder = new ManifestListDecoder(records.getSchema());
-            return Streams.stream(records.iterator()).map(decoder::manifest).toList();
+        return file.decode(() -> {
+            ManifestListDecoder decoder = new ManifestListDecoder();
+            Step fields = Step.fields(file.schema(), decoder::field);
+            ImmutableList.Builder<ManifestRef> manifests = ImmutableList.builder();
+            file.forEachRecord(in -> manifests.add(decoder.readManifest(fields, in)));
+            return manifests.build();
         });
     }
 
@@ -80,60 +83,73 @@ final class ManifestListDecoder
     static ManifestRef inline(String path, long snapshotId, FileIO io)
     {
         AvroFile file = ManifestDecoder.fetch(path, io);
-        int specId = file.read(new GenericDatumReader<GenericRecord>(), records -> Integer.parseInt(requireNonNullElse(records.getMetaString("partition-spec-id"), "0")));
+        int specId = file.decode(() -> Integer.parseInt(file.property("partition-spec-id").orElse("0")));
         return new ManifestRef(path, file.bytes().length, specId, false, new Inherited(snapshotId, 0, ABSENT), Counts.UNKNOWN, Counts.UNKNOWN, List.of());
     }
 
-    private void index(Schema schema)
+    private ManifestRef readManifest(Step fields, Decoder in)
+            throws IOException
     {
-        switch (schema.getType()) {
-            case UNION -> schema.getTypes().forEach(this::index);
-            case ARRAY -> index(schema.getElementType());
-            case RECORD -> schema.getFields().forEach(field -> {
-                int slot = AvroFile.fieldId(field) - FIRST_FIELD_ID;
-                if (slot >= 0 && slot < positions.length) {
-                    positions[slot] = field.pos();
-                }
-                index(field.schema());
-            });
-            default -> {}
-        }
-    }
-
-    private ManifestRef manifest(GenericRecord entry)
-    {
-        List<FieldSummary> summaries = get(entry, 507) instanceof List<?> fields
-                ? fields.stream().map(field -> summary((GenericRecord) field)).toList()
-                : List.of();
+        Arrays.fill(numbers, ABSENT);
+        summaries.clear();
+        path = null;
+        fields.read(in);
         return new ManifestRef(
-                requireNonNull(get(entry, 500), "an entry has no path").toString(),
-                number(entry, 501),
-                toIntExact(number(entry, 502)),
-                number(entry, 517) == ManifestContent.DELETES.id(),
-                new Inherited(number(entry, 503), Math.max(0, number(entry, 515)), number(entry, 520)),
-                new Counts(number(entry, 504), number(entry, 505), number(entry, 506)),
-                new Counts(number(entry, 512), number(entry, 513), number(entry, 514)),
-                summaries);
+                requireNonNull(path, "an entry has no path"),
+                number(501),
+                toIntExact(number(502)),
+                number(517) == ManifestContent.DELETES.id(),
+                new Inherited(number(503), Math.max(0, number(515)), number(520)),
+                new Counts(number(504), number(505), number(506)),
+                new Counts(number(512), number(513), number(514)),
+                List.copyOf(summaries));
     }
 
-    private FieldSummary summary(GenericRecord field)
+    private void readSummary(Step fields, Decoder in)
+            throws IOException
     {
-        return new FieldSummary(!Boolean.FALSE.equals(get(field, 509)), (Boolean) get(field, 518), bytes(field, 510), bytes(field, 511));
+        containsNull = true;
+        containsNan = null;
+        lowerBound = null;
+        upperBound = null;
+        fields.read(in);
+        summaries.add(new FieldSummary(containsNull, containsNan, lowerBound, upperBound));
     }
 
-    private long number(GenericRecord entry, int id)
+    private Step field(Schema.Field field, Schema schema)
     {
-        return get(entry, id) instanceof Number number ? number.longValue() : ABSENT;
+        int id = AvroFile.fieldId(field);
+        int slot = id - FIRST_FIELD_ID;
+        return switch (schema.getType()) {
+            case INT, LONG -> slot >= 0 && slot < numbers.length ? in -> numbers[slot] = in.readLong() : Step.skip(schema);
+            case STRING -> id == 500 ? in -> path = in.readString() : Step.skip(schema);
+            case ARRAY -> id == 507 ? Step.elements(summary(schema.getElementType())) : Step.skip(schema);
+            default -> Step.skip(schema);
+        };
     }
 
-    private @Nullable Slice bytes(GenericRecord entry, int id)
+    private Step summary(Schema schema)
     {
-        return get(entry, id) instanceof ByteBuffer buffer ? wrappedBuffer(ByteBuffers.toByteArray(buffer)) : null;
+        Step fields = Step.optional(schema, record -> Step.fields(record, this::summaryField));
+        return in -> readSummary(fields, in);
     }
 
-    private @Nullable Object get(GenericRecord entry, int id)
+    private Step summaryField(Schema.Field field, Schema schema)
     {
-        int position = positions[id - FIRST_FIELD_ID];
-        return position < 0 ? null : entry.get(position);
+        boolean flag = schema.getType() == Schema.Type.BOOLEAN;
+        boolean bytes = schema.getType() == Schema.Type.BYTES;
+        Step skip = Step.skip(schema);
+        return switch (AvroFile.fieldId(field)) {
+            case 509 -> flag ? in -> containsNull = in.readBoolean() : skip;
+            case 518 -> flag ? in -> containsNan = in.readBoolean() : skip;
+            case 510 -> bytes ? in -> lowerBound = Slices.wrappedHeapBuffer(in.readBytes(null)) : skip;
+            case 511 -> bytes ? in -> upperBound = Slices.wrappedHeapBuffer(in.readBytes(null)) : skip;
+            default -> skip;
+        };
+    }
+
+    private long number(int id)
+    {
+        return numbers[id - FIRST_FIELD_ID];
     }
 }
