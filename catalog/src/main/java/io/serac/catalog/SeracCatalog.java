@@ -124,16 +124,16 @@ public final class SeracCatalog
         return list(session, schema, TABLE);
     }
 
-    /// As [#listTables], with the storage tables that materialized views hide.
-    public List<SchemaTableName> listTablesWithHidden(ConnectorSession session)
+    /// The tables of all schemas, with the storage tables that materialized views hide.
+    public List<Listed> listTablesWithHidden(ConnectorSession session)
     {
         return list(session, Optional.empty(), namespace -> directory.listAll(session, namespace)).stream()
                 .flatMap(listed -> switch (listed.kind()) {
-                    case TABLE -> Stream.of(listed.name().toTrino());
-                    case MATERIALIZED_VIEW -> listed.metadataFile().map(_ -> Materialization.hiddenStorage(listed.name().toTrino())).stream();
+                    case TABLE -> Stream.of(listed);
+                    case MATERIALIZED_VIEW -> listed.metadataFile().stream()
+                            .map(file -> new Listed(ObjectName.of(Materialization.hiddenStorage(listed.name().toTrino())), TABLE, Optional.of(file)));
                     case VIEW, FOREIGN_TABLE -> Stream.empty();
                 })
-                .distinct()
                 .toList();
     }
 

@@ -167,6 +167,22 @@ public class TestCleanup
     }
 
     @Test
+    public void testTableThatMovesInIsNoticed()
+            throws IOException
+    {
+        run("CREATE TABLE clean_host AS SELECT 1 AS k", "CREATE TABLE clean_lodger AS SELECT 2 AS k");
+        Path host = folder("clean_host");
+        assertThat(execute("clean_host", ORPHANS)).containsEntry("deleted_files_count", 0L);
+
+        run("ALTER TABLE clean_lodger SET PROPERTIES data_location = 'file://%s/lodger'".formatted(host), "INSERT INTO clean_lodger VALUES 3");
+        age(host);
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThat(execute("clean_host", ORPHANS)).containsEntry("deleted_files_count", 0L);
+        }
+        assertThat(rows("SELECT * FROM clean_lodger ORDER BY k")).containsExactly("2", "3");
+    }
+
+    @Test
     public void testTablesThatShareFolderSurvive()
             throws IOException
     {

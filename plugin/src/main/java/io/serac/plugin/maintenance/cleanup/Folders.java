@@ -1,5 +1,6 @@
 package io.serac.plugin.maintenance.cleanup;
 
+import io.airlift.slice.SizeOf;
 import io.serac.catalog.CatalogTable;
 import io.serac.catalog.Locations;
 import io.serac.catalog.TableStorage;
@@ -32,6 +33,11 @@ record Folders(String table, String data, String metadata)
     boolean overlap(Folders other)
     {
         return other.all().anyMatch(this::contain) || all().anyMatch(other::contain);
+    }
+
+    long retainedBytes()
+    {
+        return all().mapToLong(SizeOf::estimatedSizeOf).sum();
     }
 
     private Stream<String> all()

@@ -7,6 +7,7 @@ import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CatalogTable;
 import io.serac.catalog.Locations;
 import io.serac.catalog.SeracCatalog;
+import io.serac.common.BoundedCache;
 import io.serac.planner.ScanPlanner;
 import io.serac.plugin.inspect.TableAccess;
 import io.trino.spi.TrinoException;
@@ -20,18 +21,25 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 
+import static io.airlift.slice.SizeOf.estimatedSizeOf;
 import static io.serac.common.SeracErrorCode.ICEBERG_CATALOG_ERROR;
 import static io.trino.plugin.base.util.ExecutorUtil.processWithAdditionalThreads;
 import static java.util.Objects.requireNonNull;
 
 /// Finds the tables that a table shares its folders with.
-public record Ownerships(SeracCatalog catalog, ScanPlanner planner, CleanupConfig config, ExecutorService executor)
+///
+/// @param knownFolders by metadata file, so that a table elsewhere is not loaded again until it has changed
+public record Ownerships(SeracCatalog catalog, ScanPlanner planner, CleanupConfig config, ExecutorService executor, BoundedCache<String, Folders> knownFolders)
 {
     private static final Logger log = Logger.get(Ownerships.class);
     private static final int LOAD_THREADS = 8;
+    private static final long KNOWN_FOLDERS_BYTES = 32 << 20;
 
     @Inject
-    public Ownerships {}
+    public Ownerships(SeracCatalog catalog, ScanPlanner planner, CleanupConfig config, ExecutorService executor)
+    {
+        this(catalog, planner, config, executor, new BoundedCache<>(KNOWN_FOLDERS_BYTES, (file, folders) -> estimatedSizeOf(file) + folders.retainedBytes()));
+    }
 
     /// Refuses a table whose files may not be deleted at all.
     Ownership of(ConnectorSession session, CatalogTable table)
@@ -56,6 +64,9 @@ public record Ownerships(SeracCatalog catalog, ScanPlanner planner, CleanupConfi
             return List.of();
         }
         List<Callable<Optional<CatalogTable>>> loads = catalog.listTablesWithHidden(session).stream()
+                .filter(listed -> listed.version().map(knownFolders::getIfPresent).map(folders::overlap).orElse(true))
+                .map(listed -> listed.name().toTrino())
+                .distinct()
                 .filter(name -> !name.equals(table))
                 .<Callable<Optional<CatalogTable>>>map(name -> () -> loadIfNear(session, name, folders))
                 .toList();
@@ -70,7 +81,11 @@ public record Ownerships(SeracCatalog catalog, ScanPlanner planner, CleanupConfi
     private Optional<CatalogTable> loadIfNear(ConnectorSession session, SchemaTableName name, Folders folders)
     {
         try {
-            return catalog.loadTable(session, name).filter(other -> Folders.of(other).overlap(folders));
+            return catalog.loadTable(session, name).filter(other -> {
+                Folders theirs = Folders.of(other);
+                Optional.ofNullable(other.metadata().metadataFileLocation()).ifPresent(file -> knownFolders.put(file, theirs));
+                return theirs.overlap(folders);
+            });
         }
         catch (TrinoException e) {
             if (e.getErrorCode().equals(ICEBERG_CATALOG_ERROR.toErrorCode())) {
