@@ -7,6 +7,8 @@ import io.serac.planner.manifest.ManifestRef;
 import io.serac.planner.manifest.SnapshotFiles;
 import io.serac.planner.prune.FileFilter;
 import io.serac.planner.schema.Column;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 
 import java.util.Collection;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
 /// A snapshot and a filter. Each method walks the manifests anew and holds only a few at a time, so a table may be larger than the cache.
@@ -51,6 +54,21 @@ public final class Scan
     public Filter<Column> filter()
     {
         return filter;
+    }
+
+    /// The same scan of another snapshot of the table.
+    public Scan at(TableMetadata metadata, Snapshot other)
+    {
+        return planner.scan(snapshot.at(metadata, other), io, filter);
+    }
+
+    /// As [#at], for many snapshots. Their manifest lists are read a few ahead, since each may be a request to a remote store.
+    public Stream<Scan> atEach(TableMetadata metadata, Stream<Snapshot> others)
+    {
+        return others.map(other -> at(metadata, other)).gather(Gatherers.mapConcurrent(planner.lookahead(), scan -> {
+            scan.manifests();
+            return scan;
+        }));
     }
 
     /// A scan of only the data manifests that these snapshots wrote. The files that they added have the status `ADDED` there.

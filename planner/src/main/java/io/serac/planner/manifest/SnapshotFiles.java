@@ -35,9 +35,13 @@ public record SnapshotFiles(
     public static SnapshotFiles of(String tableIdentity, TableMetadata metadata, @Nullable Snapshot snapshot, Schema schema)
     {
         Map<Integer, Layout> layouts = metadata.specs().stream().collect(toImmutableMap(PartitionSpec::specId, spec -> Layout.of(spec, schema, metadata)));
-        if (snapshot == null) {
-            return new SnapshotFiles(tableIdentity, OptionalLong.empty(), Optional.empty(), Optional.empty(), List.of(), layouts);
-        }
+        SnapshotFiles empty = new SnapshotFiles(tableIdentity, OptionalLong.empty(), Optional.empty(), Optional.empty(), List.of(), layouts);
+        return snapshot == null ? empty : empty.at(metadata, snapshot);
+    }
+
+    /// Another snapshot of the same table, under the same layouts.
+    public SnapshotFiles at(TableMetadata metadata, Snapshot snapshot)
+    {
         Optional<String> manifestList = Optional.ofNullable(snapshot.manifestListLocation());
         List<String> inlineManifests = manifestList.isPresent()
                 ? List.of()

@@ -11,7 +11,6 @@ import io.serac.catalog.CatalogTable;
 import io.serac.common.filter.Filter;
 import io.serac.planner.Scan;
 import io.serac.planner.ScanPlanner;
-import io.serac.planner.manifest.SnapshotFiles;
 import io.serac.planner.schema.Partition;
 import io.serac.planner.split.ScanFile;
 import io.serac.planner.split.ScanFiles;
@@ -31,7 +30,6 @@ import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.DynamicFilterSnapshot;
 import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -45,12 +43,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static java.lang.Math.toIntExact;
 
-/// Plans a change feed a commit at a time.
+/// Plans a change feed a few commits at a time.
 record ChangeSplitManager(Transactions transactions, ScanPlanner planner, ScanSplitManager scans, ExecutorService executor)
         implements ConnectorSplitManager
 {
@@ -67,10 +66,9 @@ record ChangeSplitManager(Transactions transactions, ScanPlanner planner, ScanSp
         ChangesHandle handle = (ChangesHandle) tableHandle;
         CatalogTable table = transactions.state(transaction).table(session, handle.version().name());
         TableMetadata metadata = table.metadata();
-        Schema schema = handle.version().schema();
         SplitPacker.Sizing sizing = scans.sizing(session, table);
         long maxFingerprints = Math.max(1, ScanSession.maxSplitSize(session).orElse(FINGERPRINTS_PER_SPLIT).toBytes() / FINGERPRINT_BYTES);
-        Function<Snapshot, Scan> scan = snapshot -> planner.scan(SnapshotFiles.of(table.identity(), metadata, snapshot, schema), table.storage().fileIo(), Filter.all());
+        Scan last = planner.scan(handle.version().files(), table.storage().fileIo(), Filter.all());
 
         // By the specification, a replace operation changes no rows
         List<Snapshot> commits = Streams.stream(SnapshotUtil.ancestorsOf(handle.version().files().snapshotId().orElseThrow(), metadata::snapshot))
@@ -78,12 +76,12 @@ record ChangeSplitManager(Transactions transactions, ScanPlanner planner, ScanSp
                 .filter(snapshot -> !DataOperations.REPLACE.equals(snapshot.operation()))
                 .toList()
                 .reversed();
-        return new Source(executor, IntStream.range(0, commits.size()).boxed().flatMap(ordinal -> {
+        return new Source(executor, IntStream.range(0, commits.size()).boxed().gather(Gatherers.mapConcurrent(planner.lookahead(), ordinal -> {
             Snapshot snapshot = commits.get(ordinal);
-            Scan before = scan.apply(metadata.snapshot(snapshot.parentId()));
-            Scan after = scan.apply(snapshot);
-            return splits(new Commit(before.snapshot(), after.snapshot(), snapshot.timestampMillis(), ordinal), new CommitDiff(before, after), sizing, maxFingerprints).stream();
-        }).iterator());
+            Scan before = last.at(metadata, metadata.snapshot(snapshot.parentId()));
+            Scan after = last.at(metadata, snapshot);
+            return splits(new Commit(before.snapshot(), after.snapshot(), snapshot.timestampMillis(), ordinal), new CommitDiff(before, after), sizing, maxFingerprints);
+        })).flatMap(List::stream).iterator());
     }
 
     /// Rows that may cancel go to one split. Under one spec, equal rows are in the same partition.

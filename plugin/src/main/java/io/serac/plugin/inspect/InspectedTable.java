@@ -2,30 +2,26 @@ package io.serac.plugin.inspect;
 
 import com.google.common.collect.Streams;
 import io.serac.catalog.CatalogTable;
-import io.serac.common.filter.Filter;
 import io.serac.planner.ManifestIterator;
 import io.serac.planner.Scan;
 import io.serac.planner.ScanPlanner;
 import io.serac.planner.manifest.Manifest;
 import io.serac.planner.manifest.ManifestRef;
-import io.serac.planner.manifest.SnapshotFiles;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.Layout;
+import io.serac.plugin.scan.Scans;
 import io.trino.spi.type.DateTimeEncoding;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.TimeZoneKey;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeManager;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.jspecify.annotations.Nullable;
 
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
 import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MILLIS;
@@ -33,9 +29,6 @@ import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MILLIS;
 /// The table that a metadata table describes, and the way to its manifests.
 record InspectedTable(CatalogTable table, ScanPlanner planner, TypeManager typeManager, TimeZoneKey zone)
 {
-    /// @param layouts those of the manifests, by spec id
-    record ManifestList(long snapshotId, List<ManifestRef> manifests, SnapshotFiles layouts) {}
-
     TableMetadata metadata()
     {
         return table.metadata();
@@ -57,34 +50,25 @@ record InspectedTable(CatalogTable table, ScanPlanner planner, TypeManager typeM
         return metadata().specs().stream().map(spec -> Layout.of(spec, metadata().schema(), metadata())).toList();
     }
 
-    Stream<ManifestList> manifestLists(Reach reach)
+    Stream<Scan> snapshots(Reach reach)
     {
-        if (reach == Reach.CURRENT) {
-            return Stream.ofNullable(metadata().currentSnapshot()).map(this::manifestList);
-        }
-        return metadata().snapshots().stream().gather(Gatherers.mapConcurrent(planner.lookahead(), this::manifestList));
+        return reach == Reach.CURRENT ? Stream.of(current()) : current().atEach(metadata(), metadata().snapshots().stream());
     }
 
     /// Each manifest once, decoded a few ahead of its use. The caller closes the stream.
     Stream<Manifest> manifests(Reach reach, Predicate<ManifestRef> wanted, Set<Column> metrics)
     {
         Set<String> seen = new HashSet<>();
-        List<ManifestRef> refs = manifestLists(reach)
-                .flatMap(list -> list.manifests().stream())
+        List<ManifestRef> refs = snapshots(reach)
+                .flatMap(snapshot -> snapshot.manifests().stream())
                 .filter(manifest -> wanted.test(manifest) && seen.add(manifest.path()))
                 .toList();
-        ManifestIterator manifests = scan(metadata().currentSnapshot()).load(refs, metrics);
+        ManifestIterator manifests = current().load(refs, metrics);
         return Streams.stream(manifests).onClose(manifests::close);
     }
 
-    private ManifestList manifestList(Snapshot snapshot)
+    private Scan current()
     {
-        Scan scan = scan(snapshot);
-        return new ManifestList(snapshot.snapshotId(), scan.manifests(), scan.snapshot());
-    }
-
-    private Scan scan(@Nullable Snapshot snapshot)
-    {
-        return planner.scan(SnapshotFiles.of(table.identity(), metadata(), snapshot, metadata().schema()), table.storage().fileIo(), Filter.all());
+        return Scans.whole(planner, table, metadata());
     }
 }

@@ -6,6 +6,7 @@ import io.airlift.slice.Slice;
 import io.serac.planner.manifest.ManifestRef;
 import io.serac.planner.manifest.ManifestRef.Counts;
 import io.serac.planner.manifest.ManifestRef.FieldSummary;
+import io.serac.planner.manifest.SnapshotFiles;
 import io.serac.planner.schema.Layout;
 import io.serac.planner.schema.Values;
 import io.serac.plugin.inspect.Listing.Field;
@@ -47,11 +48,11 @@ final class ManifestListings
 
     private ManifestListings() {}
 
-    record Listed(InspectedTable.ManifestList list, ManifestRef ref)
+    record Listed(SnapshotFiles snapshot, ManifestRef ref)
     {
         private Block summaries()
         {
-            List<Layout.Field> fields = list.layouts().layout(ref.specId()).fields();
+            List<Layout.Field> fields = snapshot.layout(ref.specId()).fields();
             return ArrayValueBuilder.buildArrayValue(SUMMARIES_TYPE, fields.size(), elements -> Streams.zip(fields.stream(), ref.summaries().stream(), Summary::new)
                     .forEach(summary -> writeNativeValue(SUMMARY.type(), elements, SUMMARY.value().apply(summary))));
         }
@@ -89,12 +90,12 @@ final class ManifestListings
                     listed -> listed.ref().deletes() == deletes ? count.applyAsLong(listed.ref().files()) : 0)));
         }
         fields.add(SUMMARIES);
-        fields.add(Field.number("reference_snapshot_id", BIGINT, listed -> listed.list().snapshotId()));
+        fields.add(Field.number("reference_snapshot_id", BIGINT, listed -> listed.snapshot().snapshotId().orElseThrow()));
         return new Listing<>(fields, _ -> rows(table, Reach.ALL_SNAPSHOTS));
     }
 
     private static Stream<Listed> rows(InspectedTable table, Reach reach)
     {
-        return table.manifestLists(reach).flatMap(list -> list.manifests().stream().map(ref -> new Listed(list, ref)));
+        return table.snapshots(reach).flatMap(scan -> scan.manifests().stream().map(ref -> new Listed(scan.snapshot(), ref)));
     }
 }

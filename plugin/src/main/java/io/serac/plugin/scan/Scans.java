@@ -1,14 +1,17 @@
 package io.serac.plugin.scan;
 
 import com.google.inject.Inject;
+import io.serac.catalog.CatalogTable;
 import io.serac.common.filter.Filter;
 import io.serac.planner.Scan;
 import io.serac.planner.ScanPlanner;
+import io.serac.planner.manifest.SnapshotFiles;
 import io.serac.planner.schema.Column;
 import io.serac.plugin.connector.TransactionState;
 import io.serac.plugin.table.SeracTableHandle;
 import io.serac.plugin.table.TableVersion;
 import io.trino.spi.connector.ConnectorSession;
+import org.apache.iceberg.TableMetadata;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +26,12 @@ public record Scans(ScanPlanner planner)
     private record Started(Map<Key, Scan> scans) {}
 
     private record Key(TableVersion version, Filter<Column> filter) {}
+
+    /// All files of a version's current snapshot.
+    public static Scan whole(ScanPlanner planner, CatalogTable table, TableMetadata version)
+    {
+        return planner.scan(SnapshotFiles.of(table.identity(), version, version.currentSnapshot(), version.schema()), table.storage().fileIo(), Filter.all());
+    }
 
     public Scan of(ConnectorSession session, TransactionState transaction, SeracTableHandle handle)
     {

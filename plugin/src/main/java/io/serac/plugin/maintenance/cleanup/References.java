@@ -1,15 +1,14 @@
 package io.serac.plugin.maintenance.cleanup;
 
 import io.serac.catalog.CatalogTable;
-import io.serac.common.filter.Filter;
 import io.serac.planner.ManifestIterator;
 import io.serac.planner.Scan;
 import io.serac.planner.ScanPlanner;
 import io.serac.planner.manifest.ManifestRef;
-import io.serac.planner.manifest.SnapshotFiles;
-import org.apache.iceberg.Snapshot;
+import io.serac.plugin.scan.Scans;
 import org.apache.iceberg.TableMetadata;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -56,19 +55,14 @@ final class References
     {
         metadata.statisticsFiles().stream().filter(file -> snapshotIds.test(file.snapshotId())).forEach(file -> action.accept(file.path(), Kind.STATISTICS));
         metadata.partitionStatisticsFiles().stream().filter(file -> snapshotIds.test(file.snapshotId())).forEach(file -> action.accept(file.path(), Kind.STATISTICS));
-        for (Snapshot snapshot : metadata.snapshots()) {
-            if (snapshotIds.test(snapshot.snapshotId())) {
-                SnapshotFiles files = SnapshotFiles.of(table.identity(), metadata, snapshot, metadata.schema());
-                files.manifestList().ifPresent(path -> action.accept(path, Kind.MANIFEST_LIST));
-                walk(planner.scan(files, table.storage().fileIo(), Filter.all()), action);
-            }
-        }
-    }
 
-    private void walk(Scan scan, BiConsumer<String, Kind> action)
-    {
-        List<ManifestRef> unvisited = scan.manifests().stream().filter(manifest -> visitedManifests.add(manifest.path())).toList();
-        try (ManifestIterator manifests = scan.load(unvisited, Set.of())) {
+        Scan current = Scans.whole(planner, table, metadata);
+        List<ManifestRef> unvisited = new ArrayList<>();
+        current.atEach(metadata, metadata.snapshots().stream().filter(snapshot -> snapshotIds.test(snapshot.snapshotId()))).forEach(scan -> {
+            scan.snapshot().manifestList().ifPresent(path -> action.accept(path, Kind.MANIFEST_LIST));
+            scan.manifests().stream().filter(manifest -> visitedManifests.add(manifest.path())).forEach(unvisited::add);
+        });
+        try (ManifestIterator manifests = current.load(unvisited, Set.of())) {
             manifests.forEachRemaining(manifest -> {
                 action.accept(manifest.ref().path(), Kind.MANIFEST);
                 for (int index : manifest.liveEntries()) {

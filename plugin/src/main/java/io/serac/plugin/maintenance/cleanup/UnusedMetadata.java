@@ -2,15 +2,12 @@ package io.serac.plugin.maintenance.cleanup;
 
 import com.google.common.collect.Sets;
 import io.serac.catalog.CatalogTable;
-import io.serac.common.filter.Filter;
-import io.serac.planner.Scan;
 import io.serac.planner.ScanPlanner;
-import io.serac.planner.manifest.SnapshotFiles;
 import io.serac.plugin.commit.Commits;
 import io.serac.plugin.maintenance.LiveFiles;
+import io.serac.plugin.scan.Scans;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
 
@@ -33,12 +30,11 @@ final class UnusedMetadata
         Set<Integer> specIds = new HashSet<>(Set.of(metadata.defaultSpecId()));
         Set<Integer> schemaIds = new HashSet<>(Set.of(metadata.currentSchemaId()));
         Set<Integer> fieldIds = new HashSet<>();
-        for (Snapshot snapshot : metadata.snapshots()) {
-            schemaIds.add(requireNonNullElse(snapshot.schemaId(), metadata.currentSchemaId()));
-            Scan scan = planner.scan(SnapshotFiles.of(table.identity(), metadata, snapshot, metadata.schema()), table.storage().fileIo(), Filter.all());
+        metadata.snapshots().forEach(snapshot -> schemaIds.add(requireNonNullElse(snapshot.schemaId(), metadata.currentSchemaId())));
+        Scans.whole(planner, table, metadata).atEach(metadata, metadata.snapshots().stream()).forEach(scan -> {
             scan.manifests().forEach(manifest -> specIds.add(manifest.specId()));
             LiveFiles.forEach(scan.deleteFiles(List.of()), delete -> fieldIds.addAll(delete.equalityIds()));
-        }
+        });
         specIds.forEach(id -> metadata.spec(id).fields().forEach(field -> fieldIds.add(field.sourceId())));
 
         metadata.schemas().stream().filter(schema -> schemaIds.contains(schema.schemaId())).forEach(schema -> fieldIds.removeAll(schema.idToName().keySet()));
