@@ -39,6 +39,20 @@
         </dependency>
         <dependency>
             <groupId>org.apache.iceberg</groupId>
+            <artifactId>iceberg-core</artifactId>
+            <version>${iceberg.version}</version>
+            <classifier>tests</classifier>
+        </dependency>
+        <dependency>
+            <groupId>org.eclipse.jetty.ee11</groupId>
+            <artifactId>jetty-ee11-servlet</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>org.assertj</groupId>
+            <artifactId>assertj-core</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>org.apache.iceberg</groupId>
             <artifactId>iceberg-data</artifactId>
         </dependency>
         <dependency>
@@ -64,6 +78,11 @@
             <scope>runtime</scope>
         </dependency>
         <dependency>
+            <groupId>org.postgresql</groupId>
+            <artifactId>postgresql</artifactId>
+            <scope>runtime</scope>
+        </dependency>
+        <dependency>
             <groupId>org.xerial</groupId>
             <artifactId>sqlite-jdbc</artifactId>
             <scope>runtime</scope>
@@ -84,6 +103,18 @@
                     <execution>
                         <id>default-compile</id>
                         <configuration>
+                            <!-- The catalog tests' servers. As sources, since benchmark/run builds no tests -->
+                            <compileSourceRoots>
+                                <root>${project.basedir}/src/main/java</root>
+                                <root>${project.basedir}/../catalog/src/test/java</root>
+                            </compileSourceRoots>
+                            <includes>
+                                <include>io/serac/benchmark/**/*.java</include>
+                                <include>**/Service.java</include>
+                                <include>**/PostgreSql.java</include>
+                                <include>**/HiveMetastoreServer.java</include>
+                                <include>**/RestServer.java</include>
+                            </includes>
                             <annotationProcessorPaths combine.children="append">
                                 <path>
                                     <groupId>org.openjdk.jmh</groupId>

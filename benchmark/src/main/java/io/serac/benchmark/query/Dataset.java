@@ -77,10 +77,48 @@ record Dataset(String table, boolean plainFiles, List<Dataset> sources, Recipe r
     static final Dataset REMOTE = derived("remote", false,
             "WITH (location = 's3://lake/remote', partitioning = ARRAY['month(seen)', 'bucket(user_id, 4)']) AS SELECT id, seen, user_id, country, amount, url FROM events");
 
-    static final Dataset MANY_TABLES = new Dataset("listed", false, List.of(), lakehouse -> lakehouse.library().createEmptyTables("listed", lakehouse.scaled(1_000), 20));
+    static final Dataset REMOTE_LARGE = derived("remote_large", false, "WITH (location = 's3://lake/remote_large') AS SELECT id, seen, user_id, country, amount, url FROM events");
+
+    static final Dataset REMOTE_FEW = appended("remote_few", ", location = 's3://lake/remote_few'", 4, 250, 2, 25);
+
+    /// An empty table, and a schema of the same name with many more.
+    static final Dataset MANY_TABLES = new Dataset("listed", false, List.of(), lakehouse -> {
+        lakehouse.library().createEmptyTables("listed", lakehouse.scaled(1_000), 20);
+        lakehouse.execute("CREATE TABLE listed (id bigint)");
+    });
+
+    static final Dataset FEW = appended("few", "", 2, 500, 1, 5);
+
+    static final Dataset BUSY = appended("busy", "", 10, 20_000, 50, 10);
+
+    static final Dataset HISTORY = appended("history", "", 20, 500, 1, 500);
 
     /// What the write workloads copy and change.
     static final Dataset SOURCE = derived("source", false, "AS SELECT * FROM events WHERE id % 6 = 0");
+
+    /// As many rows as `SOURCE` has, at most.
+    static Dataset inFormat(String format, Dataset original)
+    {
+        String table = format + "_" + original.table();
+        return new Dataset(table, false, List.of(original), lakehouse -> lakehouse.execute(
+                "CREATE TABLE %s WITH (format = '%s') AS TABLE %s LIMIT %s".formatted(table, format, original.table(), lakehouse.scaled(500_000))));
+    }
+
+    /// Each append adds a file to each shard, and stands for several snapshots.
+    private static Dataset appended(String table, String moreProperties, int appends, int rowsEach, int shards, int snapshotsEach)
+    {
+        return new Dataset(table, false, List.of(EVENTS), lakehouse -> {
+            long rows = lakehouse.scaled(rowsEach);
+            lakehouse.execute(LongStream.range(0, appends)
+                    .mapToObj(append -> "%s SELECT id, country, amount, url, seen, user_id, status, latency, trace, user_id %% %s AS shard FROM events WHERE id BETWEEN %s AND %s".formatted(
+                            (append == 0 ? "CREATE TABLE %s WITH (partitioning = ARRAY['shard']%s) AS" : "INSERT INTO %s").formatted(table, moreProperties),
+                            shards,
+                            append * rows,
+                            (append + 1) * rows - 1))
+                    .toArray(String[]::new));
+            History.multiply(lakehouse.recordedMetadataFile(table), snapshotsEach, lakehouse::path);
+        });
+    }
 
     private static Dataset derived(String table, boolean plainFiles, String definition)
     {

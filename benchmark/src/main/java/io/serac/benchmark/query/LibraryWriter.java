@@ -2,6 +2,8 @@ package io.serac.benchmark.query;
 
 import com.google.common.collect.Streams;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -21,6 +23,7 @@ import org.apache.iceberg.types.Types;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -33,16 +36,40 @@ final class LibraryWriter
 {
     static final String CATALOG = "benchmark";
 
-    private final JdbcCatalog catalog = new JdbcCatalog();
+    private final JdbcCatalog catalog;
 
-    LibraryWriter(String databaseUrl, String warehouse)
+    /// Hadoop's default one leaves a checksum file beside each file, and starts `chmod` for each.
+    static final class PlainFileSystem
+            extends RawLocalFileSystem
     {
+        @Override
+        public void setPermission(org.apache.hadoop.fs.Path path, FsPermission permission) {}
+    }
+
+    LibraryWriter(Path database, String warehouse)
+    {
+        catalog = connect(url(database), warehouse);
+        requireNamespace(Lakehouse.SCHEMA);
+    }
+
+    static String url(Path database)
+    {
+        return "jdbc:sqlite:%s?busy_timeout=30000".formatted(database.toUri());
+    }
+
+    static Path path(String location)
+    {
+        return Path.of(location.replaceFirst("^file:/+", "/"));
+    }
+
+    static JdbcCatalog connect(String databaseUrl, String warehouse)
+    {
+        JdbcCatalog catalog = new JdbcCatalog();
         Configuration configuration = new Configuration();
-        // The default one leaves a checksum file beside each file
-        configuration.set("fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
+        configuration.set("fs.file.impl", PlainFileSystem.class.getName());
         catalog.setConf(configuration);
         catalog.initialize(CATALOG, Map.of("uri", databaseUrl, "warehouse", warehouse, "jdbc.schema-version", "V1"));
-        requireNamespace(Lakehouse.SCHEMA);
+        return catalog;
     }
 
     void forget(String table)
@@ -50,16 +77,11 @@ final class LibraryWriter
         catalog.dropTable(identifier(table), false);
     }
 
-    void purge(String table)
-    {
-        catalog.dropTable(identifier(table), true);
-    }
-
     List<String> dataFiles(String table)
             throws IOException
     {
         try (CloseableIterable<FileScanTask> tasks = catalog.loadTable(identifier(table)).newScan().planFiles()) {
-            return Streams.stream(tasks).map(task -> task.file().location().replaceFirst("^file:/+", "/")).toList();
+            return Streams.stream(tasks).map(task -> path(task.file().location()).toString()).toList();
         }
     }
 

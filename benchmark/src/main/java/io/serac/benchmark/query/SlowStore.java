@@ -13,27 +13,34 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-/// As much of S3 as creating and reading a table takes, on loopback and over a folder, with a wait before each answer.
+/// As much of S3 as a table needs, on loopback and over a folder, with a wait before each answer.
 final class SlowStore
         implements Closeable
 {
     private static final Pattern RANGE = Pattern.compile("bytes=(\\d*)-(\\d*)");
 
+    private static final Pattern PREFIX = Pattern.compile("(?:^|&)prefix=([^&]*)");
+    private static final Pattern KEY = Pattern.compile("<Key>([^<]*)</Key>");
+
     private final Path folder;
     private final Duration latency;
     private final HttpServer server;
+    private final AtomicLong requests = new AtomicLong();
 
     SlowStore(Path folder, Duration latency)
             throws IOException
@@ -52,6 +59,11 @@ final class SlowStore
         return "http://%s:%s".formatted(Ports.LOOPBACK, server.getAddress().getPort());
     }
 
+    long requests()
+    {
+        return requests.get();
+    }
+
     @Override
     public void close()
     {
@@ -62,18 +74,26 @@ final class SlowStore
             throws IOException
     {
         try (exchange) {
+            requests.incrementAndGet();
             Uninterruptibles.sleepUninterruptibly(latency);
             Path file = folder.resolve(exchange.getRequestURI().getPath().substring(1)).normalize();
             String method = exchange.getRequestMethod();
+            Matcher prefix = PREFIX.matcher(Strings.nullToEmpty(exchange.getRequestURI().getRawQuery()));
             if (!file.startsWith(folder)) {
                 exchange.sendResponseHeaders(403, -1);
             }
-            else if (Strings.nullToEmpty(exchange.getRequestURI().getQuery()).contains("list-type")) {
-                // The only listing checks that a new table's folder is empty, and the benchmark has emptied it
-                send(exchange, 200, "<ListBucketResult><IsTruncated>false</IsTruncated></ListBucketResult>".getBytes(UTF_8));
+            else if (prefix.find()) {
+                list(exchange, file, URLDecoder.decode(prefix.group(1), UTF_8));
+            }
+            else if (method.equals("POST")) {
+                deleteAll(exchange, file);
             }
             else if (method.equals("PUT")) {
                 put(exchange, file);
+            }
+            else if (method.equals("DELETE")) {
+                Files.deleteIfExists(file);
+                exchange.sendResponseHeaders(204, -1);
             }
             else if (!Files.isRegularFile(file)) {
                 exchange.sendResponseHeaders(404, -1);
@@ -90,6 +110,31 @@ final class SlowStore
                 exchange.sendResponseHeaders(501, -1);
             }
         }
+    }
+
+    /// In one page, and at any depth.
+    private static void list(HttpExchange exchange, Path bucket, String prefix)
+            throws IOException
+    {
+        StringBuilder listing = new StringBuilder("<ListBucketResult><IsTruncated>false</IsTruncated>");
+        try (Stream<Path> paths = Files.walk(Files.createDirectories(bucket))) {
+            for (Path file : paths.filter(path -> bucket.relativize(path).toString().startsWith(prefix) && Files.isRegularFile(path)).sorted().toList()) {
+                listing.append("<Contents><Key>%s</Key><Size>%s</Size><LastModified>%s</LastModified></Contents>".formatted(bucket.relativize(file), Files.size(file), Files.getLastModifiedTime(file)));
+            }
+        }
+        send(exchange, 200, listing.append("</ListBucketResult>").toString().getBytes(UTF_8));
+    }
+
+    private static void deleteAll(HttpExchange exchange, Path bucket)
+            throws IOException
+    {
+        for (Matcher keys = KEY.matcher(new String(exchange.getRequestBody().readAllBytes(), UTF_8)); keys.find(); ) {
+            Path file = bucket.resolve(keys.group(1)).normalize();
+            if (file.startsWith(bucket)) {
+                Files.deleteIfExists(file);
+            }
+        }
+        send(exchange, 200, "<DeleteResult/>".getBytes(UTF_8));
     }
 
     private static void get(HttpExchange exchange, Path file)

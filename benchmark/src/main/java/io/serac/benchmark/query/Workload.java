@@ -1,31 +1,38 @@
 package io.serac.benchmark.query;
 
+
 import java.util.List;
-import java.util.Optional;
 
-/// One timed statement.
-///
-/// @param write present if the statement changes a table named `target`
-record Workload(String shape, String name, Dataset dataset, String sql, Optional<Write> write)
+/// A step on one table, in one catalog, from one client.
+record Workload(String group, String name, Step step, Dataset dataset, Catalog catalog, Client client)
 {
-    /// @param preparation untimed statements that come before each run, when there is no such table
-    /// @param check a query whose answer shows what was written
-    record Write(List<String> preparation, String check) {}
-
-    /// @param sql names the table as `{table}`
-    static Workload read(String shape, String name, Dataset dataset, String sql)
+    enum Client
     {
-        return new Workload(shape, name, dataset, sql.replace("{table}", dataset.table()), Optional.empty());
+        JDBC, CLI, LAUNCHER
     }
 
-    /// Metadata tables have a dollar sign in their names.
-    boolean isPlainScan()
+    Workload in(Catalog other)
     {
-        return dataset.plainFiles() && write.isEmpty() && !sql.contains("$");
+        return new Workload(group, other.label() + ": " + name, step, dataset, other, client);
+    }
+
+    Workload from(Client other)
+    {
+        return new Workload(group, name, step, dataset, catalog, other);
+    }
+
+    List<Engine> engines()
+    {
+        if (step.seracOnly() || catalog.seracOnly()) {
+            return List.of(Engine.SERAC);
+        }
+        // Metadata tables have a dollar sign in their names
+        boolean plainScan = dataset.plainFiles() && catalog == Catalog.SQLITE && !step.changes() && client == Client.JDBC && !step.sql().contains("$");
+        return plainScan ? List.of(Engine.values()) : List.of(Engine.BUNDLED, Engine.SERAC);
     }
 
     String label()
     {
-        return shape + ": " + name;
+        return group + ": " + name;
     }
 }
