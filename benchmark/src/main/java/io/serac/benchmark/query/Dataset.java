@@ -31,7 +31,7 @@ record Dataset(String table, boolean plainFiles, List<Dataset> sources, Recipe r
                 '/shop/' || CAST(b / 23 %% 400 AS varchar) || '/item/' || CAST(a / 1000000 %% 100000 AS varchar) AS url,
                 to_base(b, 16) || '-checkout-service' AS trace
             FROM (SELECT id, %s AS a, %s AS b FROM %s)
-            """.formatted(hash("id"), hash("-id - 1"), ids(lakehouse.scaled(3_000_000)))));
+            """.formatted(hash("id"), hash("-id - 1"), ids(lakehouse.scaled(2_000_000)))));
 
     static final Dataset SPARK_EVENTS = new Dataset("spark_events", true, List.of(EVENTS), lakehouse -> lakehouse.library().copy("events", "spark_events"));
 
@@ -50,7 +50,7 @@ record Dataset(String table, boolean plainFiles, List<Dataset> sources, Recipe r
             """);
 
     static final Dataset LONG_STRINGS = derived("long_strings", true,
-            "AS SELECT id / 30 AS id, listagg(url || ' ' || country || ' checkout', ' ') WITHIN GROUP (ORDER BY id) AS body FROM events GROUP BY 1");
+            "AS SELECT id / 20 AS id, listagg(url || ' ' || country || ' checkout', ' ') WITHIN GROUP (ORDER BY id) AS body FROM events GROUP BY 1");
 
     static final Dataset TINY = derived("tiny", true, "AS SELECT country, count(*) AS events FROM events GROUP BY 1");
 
@@ -62,7 +62,7 @@ record Dataset(String table, boolean plainFiles, List<Dataset> sources, Recipe r
 
     static final Dataset EQUALITY_DELETES = new Dataset("equality_deletes", false, List.of(EVENTS), lakehouse -> {
         lakehouse.execute("CREATE TABLE equality_deletes AS " + FEW_COLUMNS);
-        lakehouse.library().deleteKeys("equality_deletes", "id", LongStream.range(0, lakehouse.scaled(300_000)).map(index -> index * 10));
+        lakehouse.library().deleteKeys("equality_deletes", "id", LongStream.range(0, lakehouse.scaled(200_000)).map(index -> index * 10));
     });
 
     static final Dataset SMALL_FILES = new Dataset("small_files", true, List.of(EVENTS), lakehouse -> {
@@ -94,7 +94,7 @@ record Dataset(String table, boolean plainFiles, List<Dataset> sources, Recipe r
     static final Dataset HISTORY = appended("history", "", 20, 500, 1, 500);
 
     /// What the write workloads copy and change.
-    static final Dataset SOURCE = derived("source", false, "AS SELECT * FROM events WHERE id % 6 = 0");
+    static final Dataset SOURCE = derived("source", false, "AS SELECT * FROM events WHERE id % 4 = 0");
 
     /// As many rows as `SOURCE` has, at most.
     static Dataset inFormat(String format, Dataset original)
