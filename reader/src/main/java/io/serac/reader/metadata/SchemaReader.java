@@ -22,7 +22,6 @@ final class SchemaReader
     private static final Cache<Slice, FileField.Struct> SCHEMAS = CacheBuilder.newBuilder().weakValues().build();
 
     private int nextColumn;
-    private long pathsLength;
 
     private SchemaReader() {}
 
@@ -35,9 +34,23 @@ final class SchemaReader
         if (known != null) {
             return known;
         }
+        SchemaElement root = SchemaElement.readTree(in.fork(start));
+        // Each row group spells out the paths, so in a real file they are shorter than the footer
+        checkLimit(pathsLength(root, 0), MAX_FOOTER_BYTES, "the length of all the fields' names");
         // Writers name the root as they please
-        FileField.Struct schema = new FileField.Struct("", OptionalInt.empty(), "", new Levels(0, 0, 0), new SchemaReader().fields(SchemaElement.readTree(in.fork(start)), "", new Levels(0, 0, 0)));
+        FileField.Struct schema = new FileField.Struct("", OptionalInt.empty(), "", new Levels(0, 0, 0), new SchemaReader().fields(root, "", new Levels(0, 0, 0)));
         return requireNonNullElse(SCHEMAS.asMap().putIfAbsent(bytes.copy(), schema), schema);
+    }
+
+    /// Of the dotted names of all the fields below a group.
+    private static long pathsLength(SchemaElement group, long groupPathLength)
+    {
+        long total = 0;
+        for (SchemaElement child : group.children) {
+            long length = groupPathLength + 1 + child.name.length();
+            total += length + pathsLength(child, length);
+        }
+        return total;
     }
 
     private List<FileField> fields(SchemaElement group, String path, Levels levels)
@@ -48,9 +61,6 @@ final class SchemaReader
     private FileField field(SchemaElement element, String parentPath, Levels parent)
     {
         String path = parentPath.isEmpty() ? element.name : parentPath + "." + element.name;
-        // Each row group spells out the paths, so in a real file they are shorter than the footer
-        pathsLength += path.length();
-        checkLimit(pathsLength, MAX_FOOTER_BYTES, "the length of all the fields' names");
         if (element.isRepeated()) {
             // Outside a list or a map, a repeated field is a required list of required elements
             return new FileField.ListOf(element.name, element.id, path, parent, content(element, OptionalInt.empty(), path, inside(parent)));
