@@ -132,7 +132,7 @@ final class ChunkWriter
         }
         return new WrittenChunk(
                 metadata,
-                totals.nanCount() > 0 ? null : index.columnIndex(),
+                totals.nanCount() > 0 || !layout.isOrdered() ? null : index.columnIndex(),
                 index.offsetIndex(metadata.getData_page_offset()),
                 bloomFilter == null ? null : bloomFilter.build());
     }
@@ -253,7 +253,7 @@ final class ChunkWriter
     {
         Statistics statistics = new Statistics().setNull_count(totals.nullCount());
         Bounds exact = totals.bounds();
-        if (exact != null && totals.nanCount() == 0) {
+        if (exact != null && totals.nanCount() == 0 && layout.isOrdered()) {
             Bounds bounds = exact.forStatistics(layout, MAX_BOUND_LENGTH);
             statistics.setMin_value(bounds.min())
                     .setMax_value(bounds.max())

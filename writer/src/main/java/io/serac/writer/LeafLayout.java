@@ -72,6 +72,12 @@ record LeafLayout(SchemaNode node, Type physicalType, int length)
         return node.field().type();
     }
 
+    /// Parquet gives shapes no order, and forbids bounds for them.
+    boolean isOrdered()
+    {
+        return node.field().shape().isEmpty();
+    }
+
     boolean isFloatingPoint()
     {
         return physicalType == Type.FLOAT || physicalType == Type.DOUBLE;
@@ -96,7 +102,7 @@ record LeafLayout(SchemaNode node, Type physicalType, int length)
             case TimestampWithTimeZoneType timestamp -> describeTimestamp(element, true, timestamp.getPrecision());
             case UuidType _ -> element.setLogicalType(LogicalType.UUID(new UUIDType()));
             case VarcharType _ -> element.setConverted_type(ConvertedType.UTF8).setLogicalType(LogicalType.STRING(new StringType()));
-            default -> {}
+            default -> node.field().shape().ifPresent(element::setLogicalType);
         }
     }
 

@@ -2,8 +2,10 @@ package io.serac.writer;
 
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.Type;
+import org.apache.parquet.format.LogicalType;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -13,7 +15,8 @@ import static io.trino.spi.type.VarbinaryType.VARBINARY;
 ///
 /// @param children a row's fields, an array's element, or a map's key and value
 /// @param fixedLength for a `varbinary` stored as fixed-length binary, the length of every value
-public record WriteField(String name, int id, boolean required, Type type, List<WriteField> children, OptionalInt fixedLength)
+/// @param shape for a `varbinary` that holds WKB, its geometry or geography annotation
+public record WriteField(String name, int id, boolean required, Type type, List<WriteField> children, OptionalInt fixedLength, Optional<LogicalType> shape)
 {
     public WriteField
     {
@@ -30,11 +33,16 @@ public record WriteField(String name, int id, boolean required, Type type, List<
 
     public static WriteField fixed(String name, int id, boolean required, int length)
     {
-        return new WriteField(name, id, required, VARBINARY, List.of(), OptionalInt.of(length));
+        return new WriteField(name, id, required, VARBINARY, List.of(), OptionalInt.of(length), Optional.empty());
+    }
+
+    public static WriteField shape(String name, int id, boolean required, LogicalType annotation)
+    {
+        return new WriteField(name, id, required, VARBINARY, List.of(), OptionalInt.empty(), Optional.of(annotation));
     }
 
     public static WriteField nested(String name, int id, boolean required, Type type, List<WriteField> children)
     {
-        return new WriteField(name, id, required, type, children, OptionalInt.empty());
+        return new WriteField(name, id, required, type, children, OptionalInt.empty(), Optional.empty());
     }
 }

@@ -9,13 +9,19 @@ import io.trino.spi.type.DoubleType;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.RealType;
 import io.trino.spi.type.RowType;
+import io.trino.spi.type.StandardTypes;
 import io.trino.spi.type.Type;
+import io.trino.spi.type.TypeDescriptor;
 import io.trino.spi.type.TypeManager;
+import io.trino.spi.type.TypeNotFoundException;
 import io.trino.spi.type.UuidType;
 import io.trino.spi.type.VariantType;
+import org.apache.iceberg.types.EdgeAlgorithm;
 import org.apache.iceberg.types.Types;
 
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -31,6 +37,7 @@ import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_MICROS;
 import static io.trino.spi.type.TimestampWithTimeZoneType.TIMESTAMP_TZ_NANOS;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Locale.ENGLISH;
 
 /// Maps Iceberg's types to Trino's and back.
 public final class IcebergTypes
@@ -52,22 +59,69 @@ public final class IcebergTypes
             .put(Types.UUIDType.get(), UuidType.UUID)
             .buildOrThrow();
 
+    private static final Set<String> WGS84 = Set.of("OGC:CRS84", "EPSG:4326");
+
     private IcebergTypes() {}
 
     public static Type toTrino(org.apache.iceberg.types.Type type, TypeManager typeManager)
     {
+        return convert(type, typeManager, shape -> spatialToTrino(shape, typeManager));
+    }
+
+    /// As [#toTrino], but with shapes as the bytes that files hold.
+    public static Type inFiles(org.apache.iceberg.types.Type type, TypeManager typeManager)
+    {
+        return convert(type, typeManager, _ -> VARBINARY);
+    }
+
+    public static boolean isSpatial(org.apache.iceberg.types.Type type)
+    {
+        return type instanceof Types.GeometryType || type instanceof Types.GeographyType;
+    }
+
+    public static Optional<org.apache.iceberg.types.Type> spatialToIceberg(Type type)
+    {
+        return switch (type.getBaseName()) {
+            case StandardTypes.GEOMETRY -> Optional.of(Types.GeometryType.crs84());
+            case StandardTypes.SPHERICAL_GEOGRAPHY -> Optional.of(Types.GeographyType.crs84());
+            default -> Optional.empty();
+        };
+    }
+
+    private static Type spatialToTrino(org.apache.iceberg.types.Type type, TypeManager typeManager)
+    {
+        if (type instanceof Types.GeographyType geography && !isSphericalWgs84(geography)) {
+            throw new TrinoException(NOT_SUPPORTED, "Iceberg type '%s' is not supported: Trino's geography is WGS 84 with spherical edges".formatted(type));
+        }
+        try {
+            return typeManager.getType(new TypeDescriptor(type instanceof Types.GeometryType ? StandardTypes.GEOMETRY : StandardTypes.SPHERICAL_GEOGRAPHY));
+        }
+        catch (TypeNotFoundException e) {
+            throw new TrinoException(NOT_SUPPORTED, "Iceberg type '%s' needs Trino's geospatial plugin".formatted(type), e);
+        }
+    }
+
+    private static boolean isSphericalWgs84(Types.GeographyType type)
+    {
+        return (type.crs() == null || WGS84.contains(type.crs().toUpperCase(ENGLISH))) && (type.algorithm() == null || type.algorithm() == EdgeAlgorithm.SPHERICAL);
+    }
+
+    private static Type convert(org.apache.iceberg.types.Type type, TypeManager typeManager, Function<org.apache.iceberg.types.Type, Type> shapes)
+    {
         return switch (type) {
             case Types.StructType struct when !struct.fields().isEmpty() -> RowType.from(struct.fields().stream()
-                    .map(field -> RowType.field(field.name(), toTrino(field.type(), typeManager)))
+                    .map(field -> RowType.field(field.name(), convert(field.type(), typeManager, shapes)))
                     .toList());
             case Types.VariantType _ -> VariantType.VARIANT;
-            case Types.ListType list -> new ArrayType(toTrino(list.elementType(), typeManager));
-            case Types.MapType map -> new MapType(toTrino(map.keyType(), typeManager), toTrino(map.valueType(), typeManager), typeManager.getTypeOperators());
+            case Types.UnknownType _ -> typeManager.getType(new TypeDescriptor("unknown"));
+            case Types.GeometryType _, Types.GeographyType _ -> shapes.apply(type);
+            case Types.ListType list -> new ArrayType(convert(list.elementType(), typeManager, shapes));
+            case Types.MapType map -> new MapType(convert(map.keyType(), typeManager, shapes), convert(map.valueType(), typeManager, shapes), typeManager.getTypeOperators());
             default -> primitiveToTrino(type).orElseThrow(() -> new TrinoException(NOT_SUPPORTED, "Iceberg type '%s' is not supported".formatted(type)));
         };
     }
 
-    /// Empty for nested types, and for those that the connector cannot read.
+    /// Empty for nested types, and for those that have no bounds: variants, shapes and `unknown`.
     public static Optional<Type> primitiveToTrino(org.apache.iceberg.types.Type type)
     {
         return switch (type) {

@@ -48,7 +48,7 @@ public final class AvroFormat
     public AvroFormat(List<NestedField> columns, WriteProperties properties, TypeManager typeManager)
     {
         this.columns = columns;
-        types = columns.stream().map(column -> IcebergTypes.toTrino(column.type(), typeManager)).toList();
+        types = columns.stream().map(column -> IcebergTypes.inFiles(column.type(), typeManager)).toList();
         encoders = Streams.zip(columns.stream(), types.stream(), ValueEncoder::of).toList();
         schema = AvroSchemaUtil.convert(new Schema(columns), "table");
         icebergSchema = SchemaParser.toJson(new Schema(columns));

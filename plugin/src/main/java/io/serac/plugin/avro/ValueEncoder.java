@@ -62,7 +62,7 @@ interface ValueEncoder
             case FLOAT -> (block, position, out) -> out.writeFloat(REAL.getFloat(block, position));
             case DOUBLE -> (block, position, out) -> out.writeDouble(DOUBLE.getDouble(block, position));
             case DECIMAL -> ofDecimal((DecimalType) type);
-            case STRING, BINARY -> (block, position, out) -> writeBytes(type.getSlice(block, position), out);
+            case STRING, BINARY, GEOMETRY, GEOGRAPHY -> (block, position, out) -> writeBytes(type.getSlice(block, position), out);
             case UUID, FIXED -> (block, position, out) -> {
                 Slice value = type.getSlice(block, position);
                 out.writeFixed(value.byteArray(), value.byteArrayOffset(), value.length());

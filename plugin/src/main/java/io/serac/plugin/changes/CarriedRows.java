@@ -13,6 +13,7 @@ import io.trino.spi.block.Block;
 import io.trino.spi.block.LongArrayBlock;
 import io.trino.spi.block.SqlMap;
 import io.trino.spi.block.SqlRow;
+import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.Int128;
 import io.trino.spi.type.LongTimestamp;
@@ -35,6 +36,7 @@ import static io.airlift.slice.Slices.wrappedBuffer;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
 
 /// A multiset of rows, from which their equals on a commit's other side are taken away.
 ///
@@ -135,7 +137,8 @@ final class CarriedRows
     /// No value's bytes start another's of the same type.
     private void encode(Type type, Block block, int position)
     {
-        Object value = readNativeValue(type, block, position);
+        // Another plugin's type, such as a geometry, may have any native form
+        Object value = readNativeValue(block.getUnderlyingValueBlock() instanceof VariableWidthBlock ? VARBINARY : type, block, position);
         encoded.writeBoolean(value == null);
         switch (value) {
             case null -> {}

@@ -58,7 +58,7 @@ public final class OrcFormat
     public OrcFormat(List<NestedField> columns, WriteProperties properties, TypeManager typeManager)
     {
         this.columns = columns;
-        types = columns.stream().map(column -> IcebergTypes.toTrino(column.type(), typeManager)).toList();
+        types = columns.stream().map(column -> IcebergTypes.inFiles(column.type(), typeManager)).toList();
         orcTypes = OrcTypes.of(columns);
         codec = properties.get(TableProperties.ORC_COMPRESSION, OrcFormat::codec).orElse(CompressionKind.ZSTD);
         long stripeBytes = Math.min(properties.positive(TableProperties.ORC_STRIPE_SIZE_BYTES).orElse(TableProperties.ORC_STRIPE_SIZE_BYTES_DEFAULT), 1 << 30);

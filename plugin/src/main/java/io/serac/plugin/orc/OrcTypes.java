@@ -75,7 +75,7 @@ final class OrcTypes
             case DATE -> OrcTypeKind.DATE;
             case TIMESTAMP, TIMESTAMP_NANO -> type.equals(Types.TimestampType.withZone()) || type.equals(Types.TimestampNanoType.withZone()) ? OrcTypeKind.TIMESTAMP_INSTANT : OrcTypeKind.TIMESTAMP;
             case STRING -> OrcTypeKind.STRING;
-            case UUID, FIXED, BINARY -> OrcTypeKind.BINARY;
+            case UUID, FIXED, BINARY, GEOMETRY, GEOGRAPHY -> OrcTypeKind.BINARY;
             case STRUCT, VARIANT -> OrcTypeKind.STRUCT;
             case LIST -> OrcTypeKind.LIST;
             case MAP -> OrcTypeKind.MAP;
@@ -88,7 +88,7 @@ final class OrcTypes
     {
         return switch (type.typeId()) {
             case LONG, TIME -> Map.of(ICEBERG_LONG_TYPE, type.typeId().name());
-            case UUID, BINARY -> Map.of(ICEBERG_BINARY_TYPE, type.typeId().name());
+            case UUID, BINARY, GEOMETRY, GEOGRAPHY -> Map.of(ICEBERG_BINARY_TYPE, type.typeId().name());
             case FIXED -> ImmutableMap.of(ICEBERG_BINARY_TYPE, "FIXED", "iceberg.length", Integer.toString(((Types.FixedType) type).length()));
             case TIMESTAMP -> Map.of(TIMESTAMP_UNIT, "MICROS");
             case TIMESTAMP_NANO -> Map.of(TIMESTAMP_UNIT, "NANOS");

@@ -3,7 +3,9 @@ package io.serac.plugin.read;
 import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.HiddenColumn;
+import io.serac.planner.schema.IcebergTypes;
 import io.serac.plugin.batch.NestedBlocks;
+import io.serac.plugin.spatial.StoredShapes;
 import io.serac.plugin.variant.StoredVariant;
 import io.serac.reader.FileField;
 import io.serac.reader.Projection;
@@ -17,6 +19,7 @@ import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,7 @@ import java.util.stream.IntStream;
 import static io.serac.common.SeracErrorCode.ICEBERG_BAD_DATA;
 import static io.serac.plugin.batch.NestedBlocks.UNCHANGED;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
+import static io.trino.spi.type.VarbinaryType.VARBINARY;
 
 /// Turns a table's columns and filters into projections of one file.
 record ColumnBinder(FieldMatcher fields, FileField.Struct root, String filePath, FileRequest.Constants constants)
@@ -102,12 +106,15 @@ record ColumnBinder(FieldMatcher fields, FileField.Struct root, String filePath,
             if (bound.projection() instanceof Projection.Constant constant) {
                 return Filter.constant(leaf.matches(readNativeValue(constant.type(), constant.value(), 0)));
             }
-            if (!bound.defaultInStruct()) {
+            if (bound.conversion() == UNCHANGED) {
                 return leaf.on(bound.projection());
             }
-            Type struct = bound.projection().type();
-            boolean defaultMatches = leaf.matches(TableSchema.initialDefault(fields.schema().field(leaf.column().id()), leaf.column().type()).getValue());
-            return Filter.in(bound.projection(), Domain.create(defaultMatches ? ValueSet.all(struct) : ValueSet.none(struct), leaf.matches(null)));
+            // A column that is stored as another type is only ever tested for null
+            boolean presentMatches = bound.defaultInStruct()
+                    ? leaf.matches(TableSchema.initialDefault(fields.schema().field(leaf.column().id()), leaf.column().type()).getValue())
+                    : ((Filter.In<Column>) leaf).domain().getValues().isAll();
+            Type stored = bound.projection().type();
+            return Filter.in(bound.projection(), Domain.create(presentMatches ? ValueSet.all(stored) : ValueSet.none(stored), leaf.matches(null)));
         });
     }
 
@@ -128,12 +135,17 @@ record ColumnBinder(FieldMatcher fields, FileField.Struct root, String filePath,
         return new Reach(found, null);
     }
 
-    /// A projection has the column's type unless it holds a variant, which is read as the struct that stores it.
+    /// A projection has the column's type unless it holds a variant or a shape, which is read as it is stored.
     private Bound project(FileField stored, NestedField field, Type type)
     {
         List<NestedField> children = field.type().isNestedType() ? field.type().asNestedType().fields() : List.of();
         return switch (stored) {
             case FileField.Struct struct when field.type().isVariantType() -> projectVariant(struct);
+            case FileField.Primitive _ when field.type() instanceof Types.UnknownType -> constant(NullableValue.asNull(type));
+            case FileField.Primitive primitive when IcebergTypes.isSpatial(field.type()) -> {
+                StoredShapes shapes = StoredShapes.of(field);
+                yield new Bound(new Projection.Primitive(primitive, VARBINARY), block -> shapes.read(block, filePath), false);
+            }
             case FileField.Primitive primitive when field.type().isPrimitiveType() -> new Bound(new Projection.Primitive(primitive, type));
             case FileField.Struct struct when field.type().isStructType() -> {
                 List<Bound> bound = IntStream.range(0, children.size())

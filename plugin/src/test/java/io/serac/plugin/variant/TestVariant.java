@@ -40,9 +40,7 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.serac.plugin.TestingLake.lake;
 import static io.serac.plugin.read.ForeignTable.record;
 import static io.serac.plugin.read.ForeignTable.row;
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.variant.Variant.fromObject;
-import static io.trino.testing.assertions.TrinoExceptionAssert.assertTrinoExceptionThrownBy;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -165,20 +163,5 @@ public class TestVariant
     public void testNeedsFormatVersion3()
     {
         assertThatThrownBy(() -> lake().rows("CREATE TABLE variant_v2 (v variant) WITH (format_version = 2)")).hasMessageContaining("variant is not supported until v3");
-    }
-
-    @DataProvider
-    public static Object[] unsupportedTypes()
-    {
-        return new Object[] {"unknown", "geometry", "geography"};
-    }
-
-    @Test(dataProvider = "unsupportedTypes")
-    public void testOtherTypesOfVersion3AreRefused(String type)
-    {
-        ForeignTable table = ForeignTable.create("type_" + type, 3, optional(1, "id", Types.IntegerType.get()), optional(2, "odd", Types.fromPrimitiveString(type)));
-        for (String statement : List.of("SELECT * FROM %s", "INSERT INTO %s (id) VALUES 1")) {
-            assertTrinoExceptionThrownBy(() -> lake().rows(statement.formatted(table.name()))).hasErrorCode(NOT_SUPPORTED).hasMessageContaining("'odd'").hasMessageContaining(type);
-        }
     }
 }

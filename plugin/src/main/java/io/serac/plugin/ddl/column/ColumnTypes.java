@@ -101,6 +101,7 @@ public final class ColumnTypes
             case VarcharType _ -> Types.StringType.get();
             case VariantType _ -> Types.VariantType.get();
             default -> IcebergTypes.primitiveToIceberg(type)
+                    .or(() -> IcebergTypes.spatialToIceberg(type))
                     .orElseThrow(() -> new TrinoException(NOT_SUPPORTED, "Type not supported for Iceberg: %s, in column '%s'".formatted(type.getDisplayName(), column)));
         };
     }

@@ -74,12 +74,12 @@ public final class DataWriters
     public FormatWriter.Factory format(FileFormat format, List<NestedField> columns, WriteProperties given)
     {
         WriteProperties properties = given.withDefaults(defaultCodecs);
-        return switch (format) {
-            case PARQUET -> new ParquetFormat(columns, properties, typeManager);
-            case ORC -> new OrcFormat(columns, properties, typeManager);
-            case AVRO -> new AvroFormat(columns, properties, typeManager);
+        return ConvertingFormat.of(columns, typeManager, stored -> switch (format) {
+            case PARQUET -> new ParquetFormat(stored, properties, typeManager);
+            case ORC -> new OrcFormat(stored, properties, typeManager);
+            case AVRO -> new AvroFormat(stored, properties, typeManager);
             default -> throw new TrinoException(NOT_SUPPORTED, "Cannot write to table %s: writing %s files is not supported".formatted(properties.table(), format));
-        };
+        });
     }
 
     public static FileFormat dataFormat(WriteProperties properties)

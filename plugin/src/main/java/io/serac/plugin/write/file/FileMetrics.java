@@ -77,7 +77,8 @@ public record FileMetrics(
             nans.put(id, column.nanCount());
         }
         MetricsMode mode = modes.apply(id);
-        if (!(mode instanceof MetricsModes.Counts)) {
+        // A shape's bounds would be the corners of a box, not the least and greatest bytes
+        if (!(mode instanceof MetricsModes.Counts) && !IcebergTypes.isSpatial(field.type())) {
             int length = mode instanceof MetricsModes.Truncate truncate ? truncate.length() : Integer.MAX_VALUE;
             column.min().map(value -> bound(field, column.type(), value, length, false)).ifPresent(bound -> lowerBounds.put(id, bound));
             column.max().map(value -> bound(field, column.type(), value, length, true)).ifPresent(bound -> upperBounds.put(id, bound));

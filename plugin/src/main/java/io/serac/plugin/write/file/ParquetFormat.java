@@ -16,6 +16,9 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.GeographyType;
+import org.apache.parquet.format.GeometryType;
+import org.apache.parquet.format.LogicalType;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -39,7 +42,7 @@ final class ParquetFormat
 
     ParquetFormat(List<NestedField> columns, WriteProperties properties, TypeManager typeManager)
     {
-        fields = columns.stream().map(column -> field(column, IcebergTypes.toTrino(column.type(), typeManager))).toList();
+        fields = columns.stream().map(column -> field(column, IcebergTypes.inFiles(column.type(), typeManager))).toList();
         options = options(new Schema(columns), properties);
     }
 
@@ -71,6 +74,12 @@ final class ParquetFormat
     {
         if (field.type() instanceof Types.FixedType fixed) {
             return WriteField.fixed(field.name(), field.fieldId(), field.isRequired(), fixed.length());
+        }
+        if (IcebergTypes.isSpatial(field.type())) {
+            // A geography's edges are spherical, which is Parquet's default
+            return WriteField.shape(field.name(), field.fieldId(), field.isRequired(), field.type() instanceof Types.GeometryType geometry
+                    ? LogicalType.GEOMETRY(new GeometryType().setCrs(geometry.crs()))
+                    : LogicalType.GEOGRAPHY(new GeographyType().setCrs(((Types.GeographyType) field.type()).crs())));
         }
         List<NestedField> children = field.type().isNestedType() ? field.type().asNestedType().fields() : List.of();
         return WriteField.nested(field.name(), field.fieldId(), field.isRequired(), type, Streams.zip(children.stream(), type.getTypeParameters().stream(), ParquetFormat::field).toList());
