@@ -229,6 +229,13 @@
                     <type>test-jar</type>
                     <scope>test</scope>
                 </dependency>
+                <dependency>
+                    <groupId>org.apache.iceberg</groupId>
+                    <artifactId>iceberg-core</artifactId>
+                    <version>${iceberg.version}</version>
+                    <classifier>tests</classifier>
+                    <scope>test</scope>
+                </dependency>
             </dependencies>
         </profile>
         <profile>

@@ -8,6 +8,7 @@ import io.serac.catalog.backend.ObjectName;
 import io.serac.catalog.backend.TableEntry;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorMaterializedViewDefinition.WhenStaleBehavior;
 import io.trino.spi.connector.SchemaTableName;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionSpec;
@@ -28,6 +29,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -375,6 +377,20 @@ public abstract class CatalogContract
             createAsSpelled(new ObjectName(namespace, "ORDERS"));
             assertFails(StandardErrorCode.AMBIGUOUS_NAME, () -> server.load(name)).hasMessageContaining("[ORDERS, Orders]");
             assertFails(StandardErrorCode.AMBIGUOUS_NAME, () -> catalog.dropTable(SESSION, name));
+        }
+    }
+
+    @Test
+    public void testMaterializedViews()
+    {
+        SchemaTableName name = server.newName();
+        SchemaTableName storage = new SchemaTableName(name.getSchemaName(), Materialization.newStorageName());
+        Materialization materialization = new Materialization(Optional.of(storage), Optional.of(Duration.ofHours(1)), WhenStaleBehavior.FAIL);
+        if (supports(Feature.VIEWS, () -> catalog.checkCanCreateView(SESSION, name))) {
+            server.create(storage);
+            catalog.createView(SESSION, name, materialization.addTo(new ViewDefinition(SCHEMA, "SELECT 1", Optional.empty(), Optional.empty(), Optional.empty(), Map.of())), false);
+            assertThat(otherServer.catalog().loadView(SESSION, name).flatMap(Materialization::of)).contains(materialization);
+            assertThat(otherServer.catalog().listAll(SESSION, Optional.of(name.getSchemaName())).get(name).kind()).isEqualTo(RelationKind.MATERIALIZED_VIEW);
         }
     }
 

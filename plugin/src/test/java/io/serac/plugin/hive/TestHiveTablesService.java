@@ -1,5 +1,6 @@
 package io.serac.plugin.hive;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.serac.catalog.HiveMetastoreServer;
 import io.serac.catalog.Service;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -226,6 +228,23 @@ public class TestHiveTablesService
         assertThat(rows(bundled, "SHOW TABLES LIKE '%s_moved'".formatted(view))).isEmpty();
     }
 
+    @Test
+    public void testFilesOfAHiddenStorageTable()
+    {
+        String catalog = "thrift_tidy";
+        rows(catalog, "CREATE SCHEMA tidy WITH (location = 'file://%s')".formatted(root.resolve("thrift")));
+        rows(catalog, "CREATE MATERIALIZED VIEW tidy.dice AS SELECT random() AS k");
+        List<Path> files = new ArrayList<>();
+        for (int refresh = 0; refresh < 2; refresh++) {
+            rows(catalog, "REFRESH MATERIALIZED VIEW tidy.dice");
+            files.add(Path.of(URI.create((String) rows(catalog, "SELECT file_path FROM tidy.\"dice$files\"").getFirst().getFirst())));
+        }
+        assertThatThrownBy(() -> rows(catalog, "DROP TABLE tidy.\"dice$materialized_view_storage\"")).hasMessageContaining("not found");
+        assertThat(files).map(file -> Files.exists(file)).containsExactly(false, true);
+        rows(catalog, "DROP SCHEMA tidy CASCADE");
+        assertThat(files.getLast()).doesNotExist();
+    }
+
     private void createCatalogs(String metastore, String type, Map<String, String> connection)
             throws IOException
     {
@@ -242,6 +261,11 @@ public class TestHiveTablesService
         lake().runner().createCatalog(metastore + "_hive", "hive", hive);
         lake().runner().createCatalog(metastore + "_serac", "serac", iceberg);
         lake().runner().createCatalog(metastore + "_bundled", "iceberg", iceberg);
+        lake().runner().createCatalog(metastore + "_tidy", "serac", ImmutableMap.<String, String>builder()
+                .putAll(iceberg)
+                .put("serac.drop-table.purge", "true")
+                .put("iceberg.materialized-views.refresh-snapshot-retention-period", "0s")
+                .buildOrThrow());
         iceberg.putAll(Map.of("iceberg.materialized-views.hide-storage-table", "false", "iceberg.materialized-views.storage-schema", "stores"));
         lake().runner().createCatalog(metastore + "_serac_unhidden", "serac", iceberg);
         lake().runner().createCatalog(metastore + "_bundled_unhidden", "iceberg", iceberg);
