@@ -1,8 +1,10 @@
 package io.serac.catalog;
 
+import com.google.common.base.Throwables;
 import io.serac.catalog.TableStorage.Move;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.spi.TrinoException;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableProperties;
@@ -10,6 +12,8 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.util.LocationUtil;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -64,6 +68,21 @@ public final class Storage
     public FileIO fileIo()
     {
         return new StorageFileIo(this, table.move().isPresent());
+    }
+
+    /// Starts a new file at a resolved location.
+    public OutputStream create(Location location, AggregatedMemoryContext memory)
+            throws IOException
+    {
+        TrinoFileSystem current = fileSystem();
+        try {
+            return current.newOutputFile(location).create(memory);
+        }
+        catch (RuntimeException e) {
+            // Trino's Azure file system lets the SDK's own exceptions through here
+            Throwables.throwIfInstanceOf(e, TrinoException.class);
+            throw new IOException(e.getMessage(), e);
+        }
     }
 
     public Instant lastModified(String recordedPath)

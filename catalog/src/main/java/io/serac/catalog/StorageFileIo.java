@@ -18,6 +18,7 @@ import java.util.Map;
 
 import static io.serac.catalog.CatalogErrors.onFile;
 import static io.serac.common.SeracErrorCode.ICEBERG_UNSAFE_OPERATION;
+import static io.trino.memory.context.AggregatedMemoryContext.newSimpleAggregatedMemoryContext;
 
 /// Iceberg's view of a [Storage]. Files keep their recorded spelling, since Iceberg writes it into new metadata.
 final class StorageFileIo
@@ -175,7 +176,7 @@ final class StorageFileIo
         @Override
         public PositionOutputStream create()
         {
-            return new Writing(location, new CountingOutputStream(onFile("create", location, () -> storage.fileSystem().newOutputFile(location).create())));
+            return new Writing(location, new CountingOutputStream(onFile("create", location, () -> storage.create(location, newSimpleAggregatedMemoryContext()))));
         }
 
         /// Iceberg asks for this only with names that it has just made unique.

@@ -170,7 +170,7 @@ public final class OutputFiles
                 throws IOException
         {
             if (stream == null) {
-                stream = storage.fileSystem().newOutputFile(storage.resolve(path)).create(memory);
+                stream = storage.create(storage.resolve(path), memory);
                 openStreams.add(stream);
             }
             stream.write(bytes, offset, length);
