@@ -5,5 +5,7 @@ RUN unzip -q /serac.zip -d /unpacked && mv /unpacked/* /serac && mkdir /exchange
 
 FROM trinodb/trino:483
 COPY --from=plugin --chown=trino:trino /serac /usr/lib/trino/plugin/serac
+# For fs.hadoop.enabled
+RUN ln -s ../iceberg/hdfs /usr/lib/trino/plugin/serac/hdfs
 # A volume that is mounted here takes this folder's owner
 COPY --from=plugin --chown=trino:trino /exchange /data/exchange

@@ -196,6 +196,20 @@
                 <artifactId>maven-assembly-plugin</artifactId>
                 <executions>
                     <execution>
+                        <id>rocksdb</id>
+                        <goals>
+                            <goal>single</goal>
+                        </goals>
+                        <phase>prepare-package</phase>
+                        <configuration>
+                            <finalName>rocksdbjni</finalName>
+                            <attach>false</attach>
+                            <descriptors>
+                                <descriptor>src/assembly/rocksdb.xml</descriptor>
+                            </descriptors>
+                        </configuration>
+                    </execution>
+                    <execution>
                         <goals>
                             <goal>single</goal>
                         </goals>

@@ -6,12 +6,15 @@ import org.testng.annotations.Test;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import java.util.zip.ZipInputStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,7 +55,29 @@ public class TestPackaging
             assertThat(zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
                     .allMatch(name -> name.matches("serac-[^/]+/[^/]+\\.jar"), "jars in one folder")
                     .anyMatch(name -> name.contains("serac-plugin"))
-                    .noneMatch(name -> name.matches(".*(hadoop|_trino-(hive|iceberg|parquet|spi|main)-).*"));
+                    .noneMatch(name -> name.matches(".*(hadoop|_trino-(hive|iceberg|parquet|spi|main)-|test|junit|assertj|kerb).*"));
         }
+        // A new dependency must not bring back what the assembly leaves out
+        assertThat(Files.size(Checkout.current().pluginZip())).isLessThan(175_000_000);
+    }
+
+    /// Otherwise the order of a folder's files would decide which one runs.
+    @Test
+    public void testNoClassIsInTwoJars()
+            throws IOException
+    {
+        Map<String, String> jars = new HashMap<>();
+        try (ZipFile zip = new ZipFile(Checkout.current().pluginZip().toFile())) {
+            for (ZipEntry jar : Collections.list(zip.entries())) {
+                try (ZipInputStream files = new ZipInputStream(zip.getInputStream(jar))) {
+                    for (ZipEntry file = files.getNextEntry(); file != null; file = files.getNextEntry()) {
+                        if (file.getName().endsWith(".class") && !file.getName().endsWith("module-info.class")) {
+                            assertThat(jars.put(file.getName(), jar.getName())).as("%s of %s", file, jar).isNull();
+                        }
+                    }
+                }
+            }
+        }
+        assertThat(jars).containsKey("io/serac/plugin/SeracPlugin.class");
     }
 }
