@@ -97,7 +97,7 @@ public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles
         if (fresh.isEmpty()) {
             return;
         }
-        Map<Integer, CompactThetaSketch> sketches = ImmutableMap.copyOf(Maps.transformEntries(fresh, (id, values) -> Sketches.union(requireNonNull(known.stored().get(id)), values)));
+        Map<Integer, CompactThetaSketch> sketches = ImmutableMap.copyOf(Maps.transformEntries(fresh, (id, values) -> Sketches.union(requireNonNull(known.stored().get(id)), requireNonNull(values))));
         boolean grown = sketches.entrySet().stream()
                 .anyMatch(sketch -> sketch.getValue().getEstimate() > MAX_HELD_GROWTH * requireNonNull(known.stored().get(sketch.getKey())).getEstimate());
         if (grown || PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.ADDED_RECORDS_PROP, 0) > MAX_SMALL_WRITE_ROWS) {
