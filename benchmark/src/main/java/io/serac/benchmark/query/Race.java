@@ -43,12 +43,12 @@ final class Race
         this.engines = workload.engines();
     }
 
-    /// Runs a scan once on each connector. Otherwise only the bundled one, which wrote the tables, would have compiled code.
+    /// Runs a scan or a copy once on each connector. Otherwise only the bundled one, which wrote the tables, would have compiled code.
     void rehearse()
             throws SQLException, IOException
     {
         for (Engine engine : engines) {
-            if (engine != Engine.DUCKDB && engines.contains(Engine.DUCKDB)) {
+            if (engine != Engine.DUCKDB && (engines.contains(Engine.DUCKDB) || step.sql().startsWith("CREATE TABLE target"))) {
                 run(engine, connector(engine), false);
             }
         }
