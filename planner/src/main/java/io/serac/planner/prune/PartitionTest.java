@@ -22,26 +22,22 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-import static java.util.Objects.requireNonNull;
-
 /// Tests a leaf of a filter against one partition field that derives from the leaf's column.
 final class PartitionTest
 {
-    private static final Map<String, ChronoUnit> TIME_UNITS = Map.of("year", ChronoUnit.YEARS, "month", ChronoUnit.MONTHS, "day", ChronoUnit.DAYS, "hour", ChronoUnit.HOURS);
-
     private final int position;
     private final BoundsTest test;
     private final Type sourceType;
     private final Type resultType;
     private final String transform;
     private final int parameter;
+    private final Optional<ChronoUnit> timeUnit;
     /// The buckets that can hold a match; null if any can.
     private final @Nullable NavigableSet<Long> buckets;
 
@@ -53,6 +49,7 @@ final class PartitionTest
         sourceType = leaf.column().type();
         List<String> parts = Splitter.on(CharMatcher.anyOf("[]")).omitEmptyStrings().splitToList(field.transform());
         transform = parts.getFirst();
+        timeUnit = field.timeUnit();
         parameter = parts.size() > 1 ? Integer.parseInt(parts.get(1)) : 0;
         buckets = transform.equals("bucket") && leaf instanceof In<Column> in ? buckets(in.domain().getValues(), parameter) : null;
     }
@@ -107,7 +104,7 @@ final class PartitionTest
             case "identity" -> Bounds.between(lower, upper);
             case "truncate" -> SourceRanges.ofTruncated(sourceType, parameter, lower, upper);
             case "bucket" -> Bounds.between(null, null);
-            default -> SourceRanges.ofTime(sourceType, requireNonNull(TIME_UNITS.get(transform)), (long) lower, (long) upper);
+            default -> SourceRanges.ofTime(sourceType, timeUnit.orElseThrow(), (long) lower, (long) upper);
         });
     }
 

@@ -67,6 +67,12 @@ public record Column(int id, List<Integer> parents, String name, Type type, Opti
         return ImmutableList.<Integer>builder().addAll(parents).add(id).build();
     }
 
+    /// What a computed column is computed from, and otherwise this one.
+    public Column source()
+    {
+        return computation.map(Computation::source).orElse(this);
+    }
+
     public Optional<HiddenColumn> hidden()
     {
         return HiddenColumn.withId(id);

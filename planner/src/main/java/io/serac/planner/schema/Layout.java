@@ -12,7 +12,11 @@ import org.apache.iceberg.transforms.UnknownTransform;
 import org.jspecify.annotations.Nullable;
 
 import java.net.URLEncoder;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -25,6 +29,8 @@ import static java.util.stream.Collectors.joining;
 /// A partition spec with its source types resolved. Unlike Iceberg's own, it outlives its source columns and travels to workers.
 public record Layout(int specId, List<Field> fields)
 {
+    private static final Map<String, ChronoUnit> TIME_UNITS = Map.of("year", ChronoUnit.YEARS, "month", ChronoUnit.MONTHS, "day", ChronoUnit.DAYS, "hour", ChronoUnit.HOURS);
+
     /// @param transform as Iceberg spells it, such as `bucket[16]`
     /// @param sourceType empty if no schema of the table has the source column any more
     public record Field(int id, String name, int sourceId, String transform, Optional<Type> sourceType)
@@ -37,6 +43,11 @@ public record Layout(int specId, List<Field> fields)
         public boolean alwaysNull()
         {
             return transform.equals("void");
+        }
+
+        public Optional<ChronoUnit> timeUnit()
+        {
+            return Optional.ofNullable(TIME_UNITS.get(transform));
         }
 
         public OptionalInt bucketCount()
@@ -92,6 +103,22 @@ public record Layout(int specId, List<Field> fields)
             if (fields.get(position).sourceId() == columnId && fields.get(position).identity()) {
                 Object stored = partition.values().get(position);
                 return Optional.of(new NullableValue(type, stored == null ? null : Values.fromIceberg(type, stored)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /// The value that a column has in all rows of the partition, if it is a [CalendarFunction] and the partition is fine enough.
+    public Optional<NullableValue> calendarValue(Partition partition, Column column)
+    {
+        CalendarFunction function = column.computation().flatMap(Computation::calendar).orElse(null);
+        for (int position = 0; function != null && position < fields.size(); position++) {
+            Field field = fields.get(position);
+            Optional<ChronoUnit> unit = field.timeUnit().filter(found -> field.sourceId() == column.source().id() && found.compareTo(function.grain()) <= 0);
+            // Iceberg 0.10 and older stored times before 1970 one unit too high
+            if (unit.isPresent() && partition.values().get(position) instanceof Long count && count > 0) {
+                LocalDateTime epoch = LocalDate.EPOCH.atStartOfDay();
+                return Optional.of(NullableValue.of(column.type(), function.value(column.source().type(), ChronoUnit.HOURS.between(epoch, epoch.plus(count, unit.get())))));
             }
         }
         return Optional.empty();

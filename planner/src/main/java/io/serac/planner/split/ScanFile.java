@@ -43,15 +43,15 @@ public record ScanFile(StoredFile file, Partition partition, Lineage lineage, lo
     {
         public static final Part WHOLE = new Part(0, 1);
 
-        /// Where the part starts, for formats that are shared out by bytes.
-        public long startIn(long fileSize)
+        /// Where the part starts among so many bytes or rows.
+        public long startIn(long total)
         {
-            return fileSize * index / count;
+            return total * index / count;
         }
 
-        public long endIn(long fileSize)
+        public long endIn(long total)
         {
-            return fileSize * (index + 1) / count;
+            return total * (index + 1) / count;
         }
     }
 

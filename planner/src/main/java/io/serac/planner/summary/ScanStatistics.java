@@ -4,6 +4,7 @@ import com.google.common.primitives.Longs;
 import io.serac.common.filter.Filter;
 import io.serac.planner.MatchIterator;
 import io.serac.planner.Scan;
+import io.serac.planner.manifest.Bounds;
 import io.serac.planner.manifest.ColumnMetrics;
 import io.serac.planner.manifest.ColumnMetrics.Totals;
 import io.serac.planner.manifest.EntryField;
@@ -11,7 +12,9 @@ import io.serac.planner.manifest.Manifest;
 import io.serac.planner.prune.FileFilter;
 import io.serac.planner.prune.ManifestMatch;
 import io.serac.planner.prune.Residual;
+import io.serac.planner.schema.CalendarFunction;
 import io.serac.planner.schema.Column;
+import io.serac.planner.schema.Computation;
 import io.serac.planner.schema.Values;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.statistics.ColumnStatistics;
@@ -57,7 +60,7 @@ public final class ScanStatistics
     public static TableStatistics estimate(Scan scan, Set<Column> columns, Map<Integer, Long> distinctCounts)
     {
         ScanStatistics statistics = new ScanStatistics(scan.filter(), distinctCounts);
-        Set<Column> measured = FileFilter.withMetrics(Stream.concat(columns.stream(), scan.filter().leaves().map(Filter.Leaf::column)));
+        Set<Column> measured = FileFilter.withMetrics(Stream.concat(columns.stream().map(Column::source), scan.filter().leaves().map(Filter.Leaf::column)));
         try (MatchIterator matches = scan.dataFiles(measured)) {
             matches.forEachRemaining(match -> statistics.add(match, measured));
         }
@@ -133,10 +136,23 @@ public final class ScanStatistics
         Map<Column, Domain> domains = filter.enclosingDomains().getDomains().orElse(Map.of());
         TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(Estimate.of(rowCount));
         for (Column column : columns) {
-            Totals columnTotals = totals.get(column);
+            Column source = column.source();
+            Totals columnTotals = totals.get(source);
             if (columnTotals != null) {
-                statistics.setColumnStatistics(column, column(column, columnTotals, domains.getOrDefault(column, Domain.all(column.type())), rowCount));
+                ColumnStatistics stored = column(source, columnTotals, domains.getOrDefault(source, Domain.all(source.type())), rowCount);
+                statistics.setColumnStatistics(column, column.computation().flatMap(Computation::calendar).map(function -> calendar(function, stored, columnTotals.bounds(), rowCount)).orElse(stored));
             }
+        }
+        return statistics.build();
+    }
+
+    /// Without a distinct count for a key such as `date(ts)`, the optimizer would not order the joins.
+    private static ColumnStatistics calendar(CalendarFunction function, ColumnStatistics source, Bounds bounds, double rowCount)
+    {
+        ColumnStatistics.Builder statistics = ColumnStatistics.builder().setNullsFraction(source.getNullsFraction());
+        if (bounds.low() != null && bounds.high() != null) {
+            long hours = CalendarFunction.hourOf(bounds.high()) - CalendarFunction.hourOf(bounds.low());
+            statistics.setDistinctValuesCount(Estimate.of(Math.clamp(hours / function.grain().getDuration().toHours() + 1, 1, rowCount)));
         }
         return statistics.build();
     }

@@ -29,6 +29,9 @@ final class ComputedBlocks
     /// The function keeps state between blocks, and serves one thread.
     static UnaryOperator<Block> function(Computation computation)
     {
+        if (computation.calendar().isPresent()) {
+            return new CalendarBlocks(computation.calendar().get(), computation.source().type());
+        }
         if (computation.element().isEmpty()) {
             return computation.source().type() instanceof MapType
                     ? maps -> sizes(maps, toColumnarMap(maps)::getEntryCount)

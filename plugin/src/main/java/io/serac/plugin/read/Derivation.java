@@ -3,16 +3,18 @@ package io.serac.plugin.read;
 import com.google.common.collect.Maps;
 import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Column;
-import io.serac.planner.schema.Computation;
 import io.serac.planner.split.ScanFile;
 import io.serac.plugin.batch.BlockFilter;
 import io.serac.reader.decode.Mask;
 import io.trino.spi.block.Block;
+import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.connector.SourcePage;
+import io.trino.spi.predicate.NullableValue;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -21,26 +23,28 @@ import static java.util.Objects.requireNonNull;
 /// What lies between a data file's own columns and a scan's: equality deletes, row lineage and addresses, and computed columns with their filters.
 final class Derivation
 {
+    private final FileConstants constants;
     private final ScanFile file;
     private final List<Column> stored = new ArrayList<>();
 
-    private Derivation(ScanFile file)
+    private Derivation(FileConstants constants)
     {
-        this.file = file;
+        this.constants = constants;
+        this.file = constants.file();
     }
 
-    static Rows read(OpenFile open, ScanFile file, FileRequest request, List<DeletedKeys> deletedKeys)
+    static Rows read(OpenFile open, FileConstants constants, FileRequest request, List<DeletedKeys> deletedKeys)
     {
         if (deletedKeys.isEmpty() && isStored(request.filter()) && request.columns().stream().allMatch(Derivation::isStored)) {
             return open.read(request);
         }
-        Derivation derivation = new Derivation(file);
+        Derivation derivation = new Derivation(constants);
         List<DerivedRows.Output> outputs = request.columns().stream().map(derivation::output).toList();
         List<Filter<Column>> conjuncts = request.filter().conjuncts();
         Consumer<SourcePage> thinning = derivation.filtering(Filter.and(conjuncts.stream().filter(conjunct -> !isStored(conjunct)).toList()));
         for (DeletedKeys keys : deletedKeys) {
             int[] keyChannels = keys.columns().stream().mapToInt(derivation::channel).toArray();
-            thinning = thinning.andThen(page -> keys.removeDeleted(page, keyChannels, file.lineage().dataSequenceNumber()));
+            thinning = thinning.andThen(page -> keys.removeDeleted(page, keyChannels, constants.file().lineage().dataSequenceNumber()));
         }
         Filter<Column> storedFilter = Filter.and(conjuncts.stream().filter(Derivation::isStored).toList());
         return new DerivedRows(open.read(new FileRequest(derivation.stored, storedFilter, request.part(), request.rows(), request.constants())), thinning, outputs);
@@ -65,7 +69,11 @@ final class Derivation
         if (RowAddress.covers(column)) {
             return RowAddress.output(column, file, this::channel);
         }
-        int channel = channel(column.computation().map(Computation::source).orElse(column));
+        Optional<Block> constant = column.computation().flatMap(_ -> constants.find(column)).map(NullableValue::asBlock);
+        if (constant.isPresent()) {
+            return page -> RunLengthEncodedBlock.create(constant.get(), page.getPositionCount());
+        }
+        int channel = channel(column.source());
         UnaryOperator<Block> function = column.computation().map(ComputedBlocks::function).orElse(UnaryOperator.identity());
         return page -> function.apply(page.getBlock(channel));
     }

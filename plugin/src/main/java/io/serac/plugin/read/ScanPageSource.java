@@ -1,7 +1,6 @@
 package io.serac.plugin.read;
 
 import io.serac.common.filter.Filter;
-import io.serac.planner.prune.Residual;
 import io.serac.planner.schema.Column;
 import io.serac.planner.split.ScanFile;
 import io.serac.planner.split.StoredFile;
@@ -110,8 +109,7 @@ public final class ScanPageSource
             ScanFile file = files.next();
             OpenFile open = reader.files().open(file.file());
             upcoming.add(new Upcoming(file, open));
-            // A scan that reads no column needs only footers, which may well be cached
-            if (upcoming.size() > 1 && (!columns.isEmpty() || file.residual() != Residual.NOTHING)) {
+            if (upcoming.size() > 1 && reader.needsContent(file, columns)) {
                 open.prefetch();
             }
         }

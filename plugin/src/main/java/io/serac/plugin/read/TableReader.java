@@ -4,21 +4,13 @@ import io.serac.common.filter.Filter;
 import io.serac.planner.Scan;
 import io.serac.planner.prune.Residual;
 import io.serac.planner.schema.Column;
-import io.serac.planner.schema.HiddenColumn;
-import io.serac.planner.schema.Layout;
 import io.serac.planner.split.ScanFile;
 import io.serac.reader.RowSelection;
-import io.trino.filesystem.TrinoInputFile;
 import io.trino.spi.connector.MemoryContext;
-import io.trino.spi.predicate.NullableValue;
-import io.trino.spi.type.DateTimeEncoding;
 
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-
-import static io.airlift.slice.Slices.utf8Slice;
-import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
 
 /// Reads the live rows of a scan's data files. All the splits that a task has of the scan share one, and with it the deletes.
 public final class TableReader
@@ -63,13 +55,24 @@ public final class TableReader
     Rows read(OpenFile open, ScanFile file, List<Column> columns, MemoryContext memory)
     {
         try {
-            Filter<Column> filter = residuals.computeIfAbsent(file.residual(), residual -> Residual.apply(residual, scan.filter()));
-            return Derivation.read(open, file, new FileRequest(columns, filter, file.part(), positionDeletes.liveRows(file), constants(file)), equalityDeletes.applyingTo(file, memory));
+            FileConstants constants = constants(file);
+            FileRequest request = new FileRequest(columns, residual(file), file.part(), positionDeletes.liveRows(file), constants);
+            if (!needsContent(file, columns)) {
+                open.close();
+                return new ConstantRows(constants, request);
+            }
+            return Derivation.read(open, constants, request, equalityDeletes.applyingTo(file, memory));
         }
         catch (RuntimeException e) {
             open.close();
             throw e;
         }
+    }
+
+    /// Whether reading these columns takes anything from the file itself.
+    boolean needsContent(ScanFile file, List<Column> columns)
+    {
+        return !ConstantRows.suffice(constants(file), columns, residual(file));
     }
 
     /// Reads the rows at these positions, whether or not they are live or match the filter.
@@ -77,7 +80,7 @@ public final class TableReader
     {
         OpenFile open = files.open(file.file());
         try {
-            return Derivation.read(open, file, new FileRequest(columns, Filter.all(), ScanFile.Part.WHOLE, RowSelection.only(sortedPositions), constants(file)), List.of());
+            return Derivation.read(open, constants(file), new FileRequest(columns, Filter.all(), ScanFile.Part.WHOLE, RowSelection.only(sortedPositions), constants(file)), List.of());
         }
         catch (RuntimeException e) {
             open.close();
@@ -85,16 +88,13 @@ public final class TableReader
         }
     }
 
-    private FileRequest.Constants constants(ScanFile file)
+    private Filter<Column> residual(ScanFile file)
     {
-        Layout layout = scan.snapshot().layout(file.partition().specId());
-        return (fieldId, type) -> HiddenColumn.withId(fieldId)
-                .filter(HiddenColumn::sameForWholeFile)
-                .map(hidden -> NullableValue.of(type, switch (hidden) {
-                    case PATH -> utf8Slice(file.file().path());
-                    case PARTITION -> utf8Slice(layout.display(file.partition()));
-                    default -> DateTimeEncoding.packDateTimeWithZone(files.ask(file.file(), TrinoInputFile::lastModified).toEpochMilli(), UTC_KEY);
-                }))
-                .or(() -> layout.identityValue(file.partition(), fieldId, type));
+        return residuals.computeIfAbsent(file.residual(), residual -> Residual.apply(residual, scan.filter()));
+    }
+
+    private FileConstants constants(ScanFile file)
+    {
+        return new FileConstants(file, scan.snapshot().layout(file.partition().specId()), files);
     }
 }

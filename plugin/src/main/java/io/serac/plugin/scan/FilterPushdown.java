@@ -56,7 +56,7 @@ final class FilterPushdown
             Stream.concat(
                             summary.getDomains().orElse(Map.of()).keySet().stream(),
                             ConnectorExpressions.extractVariables(constraint.getExpression()).stream().map(variable -> constraint.getAssignments().get(variable.getName())))
-                    .forEach(column -> constrainedIds.add(((Column) column).id()));
+                    .forEach(column -> constrainedIds.add(((Column) column).source().id()));
         }
         SeracTableHandle filtered = handle.withFilter(Filter.and(accepted), constrainedIds);
         if (filtered.equals(handle)) {

@@ -4,10 +4,9 @@ import io.airlift.slice.Slice;
 import io.serac.common.filter.Filter;
 import io.serac.common.filter.LikePattern;
 import io.serac.planner.schema.Column;
+import io.serac.planner.schema.Computation;
 import io.serac.planner.schema.IcebergTypes;
-import io.trino.plugin.base.filter.UtcConstraintExtractor;
 import io.trino.spi.connector.ColumnHandle;
-import io.trino.spi.connector.Constraint;
 import io.trino.spi.expression.Call;
 import io.trino.spi.expression.ConnectorExpression;
 import io.trino.spi.expression.Constant;
@@ -20,7 +19,6 @@ import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeUtils;
 
-import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +30,7 @@ import static io.trino.spi.expression.StandardFunctions.BETWEEN_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.GREATER_THAN_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.GREATER_THAN_OR_EQUAL_OPERATOR_FUNCTION_NAME;
+import static io.trino.spi.expression.StandardFunctions.IDENTICAL_OPERATOR_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.IN_PREDICATE_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.IS_NULL_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.LESS_THAN_OPERATOR_FUNCTION_NAME;
@@ -49,7 +48,20 @@ public record FilterTranslator(Map<String, ColumnHandle> assignments)
     /// The part of the domains that a scan can enforce.
     public static Filter<Column> enforceable(TupleDomain<ColumnHandle> domains)
     {
-        return Filter.of(domains.transformKeys(Column.class::cast).filter(FilterTranslator::canEnforce));
+        return onStoredColumns(Filter.of(domains.transformKeys(Column.class::cast).filter(FilterTranslator::canEnforce)));
+    }
+
+    /// A condition on `date(ts)` or the like becomes one on `ts`, which prunes. The engine cannot do that for a zoned timestamp,
+    /// as it does not know that all our values are in UTC.
+    private static Filter<Column> onStoredColumns(Filter<Column> filter)
+    {
+        return filter.rewrite(leaf -> {
+            Column source = leaf.column().source();
+            return leaf.column().computation().flatMap(Computation::calendar)
+                    .flatMap(function -> function.preimage(source.type(), ((Filter.In<Column>) leaf).domain()))
+                    .map(domain -> Filter.in(source, domain))
+                    .orElse(leaf);
+        });
     }
 
     static boolean canEnforce(Column column, Domain domain)
@@ -60,7 +72,7 @@ public record FilterTranslator(Map<String, ColumnHandle> assignments)
 
     Optional<Filter<Column>> translate(ConnectorExpression expression)
     {
-        return translate(expression, false);
+        return translate(expression, false).map(FilterTranslator::onStoredColumns);
     }
 
     private Optional<Filter<Column>> translate(ConnectorExpression expression, boolean negated)
@@ -89,7 +101,8 @@ public record FilterTranslator(Map<String, ColumnHandle> assignments)
                     .filter(column -> column.type().equals(VARCHAR))
                     .flatMap(column -> pattern(arguments.subList(1, arguments.size())).map(pattern -> new Filter.Like<>(column, pattern, negated)));
         }
-        return comparison(name, arguments, negated).or(() -> negated ? Optional.empty() : timeFunctionComparison(call));
+        // Against a constant that is not null, the two differ only in how they negate
+        return comparison(name.equals(IDENTICAL_OPERATOR_FUNCTION_NAME) && !negated ? EQUAL_OPERATOR_FUNCTION_NAME : name, arguments, negated);
     }
 
     private Optional<Filter<Column>> comparison(FunctionName name, List<ConnectorExpression> arguments, boolean negated)
@@ -134,19 +147,6 @@ public record FilterTranslator(Map<String, ColumnHandle> assignments)
             return Optional.of(ValueSet.ofRanges(inclusive ? Range.lessThanOrEqual(type, value) : Range.lessThan(type, value)));
         }
         return Optional.of(ValueSet.ofRanges(inclusive ? Range.greaterThanOrEqual(type, value) : Range.greaterThan(type, value)));
-    }
-
-    /// `date()`, `year()` and `date_trunc()` of a zoned timestamp. The engine cannot unwrap these itself, as it does not know that all our values are in UTC.
-    private Optional<Filter<Column>> timeFunctionComparison(Call call)
-    {
-        try {
-            UtcConstraintExtractor.ExtractionResult result = UtcConstraintExtractor.extractTupleDomain(new Constraint(TupleDomain.all(), call, assignments));
-            return result.remainingExpression().equals(Constant.TRUE) ? Optional.of(enforceable(result.tupleDomain())) : Optional.empty();
-        }
-        catch (ArithmeticException | DateTimeException | IllegalArgumentException _) {
-            // The constant lies beyond any timestamp
-            return Optional.empty();
-        }
     }
 
     private static Optional<LikePattern> pattern(List<ConnectorExpression> arguments)

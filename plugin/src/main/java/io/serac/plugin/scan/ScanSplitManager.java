@@ -73,7 +73,7 @@ public record ScanSplitManager(Transactions transactions, Scans scans, NodeManag
         Scan whole = scans.of(session, transaction, handle);
         Scan scan = appends.map(whole::writtenBy).orElse(whole);
         boolean dynamic = !dynamicFilterColumns.isEmpty() && ScanSession.pushdownEnabled(session);
-        List<Column> columns = Stream.concat(dynamicFilterColumns.stream().map(Column.class::cast), handle.hints().topN().map(TopN::column).stream()).toList();
+        List<Column> columns = Stream.concat(dynamicFilterColumns.stream().map(column -> ((Column) column).source()), handle.hints().topN().map(TopN::column).stream()).toList();
 
         MatchIterator matches = scan.dataFiles(columns);
         Iterator<ScanFile> files = handle.hints().topN().<Iterator<ScanFile>>map(topN -> new TopNFiles(scan, matches, topN))

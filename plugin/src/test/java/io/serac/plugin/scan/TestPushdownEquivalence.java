@@ -119,7 +119,7 @@ public class TestPushdownEquivalence
                 .isEqualTo(lake().runner().execute(plain(), sql).getMaterializedRows()));
     }
 
-    private static Session plain()
+    static Session plain()
     {
         return Session.builder(lake().session("pushdown_enabled", "false")).setCatalogSessionProperty("lake", "projection_pushdown_enabled", "false").build();
     }

@@ -125,12 +125,12 @@ public class TestSkipping
         assertThat((long) server.getAttribute(getOnlyElement(server.queryNames(new ObjectName("serac*:type=ReadCaches,name=lake"), null)), "Footers.RetainedBytes")).isPositive();
     }
 
-    private static String analyze(String sql)
+    static String analyze(String sql)
     {
         return (String) lake().value("EXPLAIN ANALYZE VERBOSE " + sql);
     }
 
-    private static long metric(String plan, String name)
+    static long metric(String plan, String name)
     {
         Matcher matcher = Pattern.compile("'" + Pattern.quote(name) + "' = [^0-9]*([0-9]+)").matcher(plan);
         assertThat(matcher.find()).as("%s in %s", name, plan).isTrue();
