@@ -5,6 +5,7 @@ import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.serac.catalog.CatalogModule;
 import io.serac.plugin.archive.ArchiveModule;
 import io.serac.plugin.changes.ChangesModule;
+import io.serac.plugin.commit.Commits;
 import io.serac.plugin.compatibility.CompatibilityModule;
 import io.serac.plugin.connector.Extensions;
 import io.serac.plugin.connector.PageSourceRouter;
@@ -14,16 +15,23 @@ import io.serac.plugin.connector.SplitRouter;
 import io.serac.plugin.connector.TransactionState;
 import io.serac.plugin.connector.Transactions;
 import io.serac.plugin.ddl.DdlModule;
+import io.serac.plugin.execute.TableProcedures;
+import io.serac.plugin.folder.FolderConfig;
+import io.serac.plugin.folder.Neighbours;
 import io.serac.plugin.hive.HiveModule;
 import io.serac.plugin.inspect.InspectModule;
+import io.serac.plugin.listing.ListingModule;
 import io.serac.plugin.maintenance.MaintenanceModule;
+import io.serac.plugin.materialized.MaterializedViewModule;
 import io.serac.plugin.read.ReadModule;
+import io.serac.plugin.ref.RefModule;
 import io.serac.plugin.scan.ScanModule;
 import io.serac.plugin.table.TableModule;
-import io.serac.plugin.view.materialized.MaterializedViewModule;
+import io.serac.plugin.view.ViewModule;
 import io.serac.plugin.write.WriteModule;
 
 import static com.google.inject.Scopes.SINGLETON;
+import static io.airlift.configuration.ConfigBinder.configBinder;
 
 /// The connector's features.
 public class SeracModule
@@ -39,6 +47,10 @@ public class SeracModule
         binder.bind(SplitRouter.class).in(SINGLETON);
         binder.bind(PartitioningRouter.class).in(SINGLETON);
         binder.bind(PageSourceRouter.class).in(SINGLETON);
+        binder.bind(TableProcedures.class).in(SINGLETON);
+        binder.bind(Commits.class).in(SINGLETON);
+        binder.bind(Neighbours.class).in(SINGLETON);
+        configBinder(binder).bindConfig(FolderConfig.class);
         install(new Extensions());
 
         install(new CatalogModule());
@@ -50,6 +62,9 @@ public class SeracModule
         install(new ChangesModule());
         install(new ReadModule());
         install(new DdlModule());
+        install(new RefModule());
+        install(new ViewModule());
+        install(new ListingModule());
         install(new MaterializedViewModule());
         install(new MaintenanceModule());
         install(new ArchiveModule());

@@ -1,5 +1,8 @@
 package io.serac.server;
 
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
 import com.google.common.io.MoreFiles;
 import org.testng.annotations.Test;
 
@@ -22,6 +25,7 @@ public class TestPackaging
 {
     private static final Pattern MODULE = Pattern.compile("<artifactId>serac-(?!root)(\\w+)</artifactId>");
 
+    private static final Pattern FEATURE = Pattern.compile("^(?:package|import(?: static)?) io\\.serac\\.plugin\\.([a-z]+)[.;]", Pattern.MULTILINE);
     private static final Map<String, Set<String>> MAY_USE = Map.of(
             "common", Set.of(),
             "format", Set.of("common"),
@@ -45,6 +49,24 @@ public class TestPackaging
             List<String> used = MODULE.matcher(Files.readString(pom)).results().map(match -> match.group(1)).filter(name -> !name.equals(module)).toList();
             assertThat(used).as(module).isSubsetOf(MAY_USE.get(module));
         }
+    }
+
+    @Test
+    public void testFeaturesFormNoCycle()
+            throws IOException
+    {
+        Path root = Checkout.current().home().resolve("plugin/src/main/java/io/serac/plugin");
+        MutableGraph<String> uses = GraphBuilder.directed().build();
+        for (Path file : MoreFiles.fileTraverser().breadthFirst(root)) {
+            if (Files.isRegularFile(file) && !file.getParent().equals(root)) {
+                List<String> features = FEATURE.matcher(Files.readString(file)).results().map(match -> match.group(1)).distinct().toList();
+                for (String used : features.subList(1, features.size())) {
+                    uses.putEdge(features.getFirst(), used);
+                    assertThat(Graphs.hasCycle(uses)).as("%s closes a cycle by using %s", file, used).isFalse();
+                }
+            }
+        }
+        assertThat(uses.hasEdgeConnecting("write", "read")).isTrue();
     }
 
     @Test

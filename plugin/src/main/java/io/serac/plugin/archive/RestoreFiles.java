@@ -1,8 +1,8 @@
 package io.serac.plugin.archive;
 
 import com.google.inject.Inject;
+import io.serac.plugin.connector.TableAccess;
 import io.serac.plugin.execute.Invocation;
-import io.serac.plugin.inspect.TableAccess;
 import io.serac.plugin.maintenance.Arguments;
 import io.serac.plugin.read.TableReaders;
 import io.serac.plugin.scan.FileChoice;

@@ -1,7 +1,6 @@
 package io.serac.plugin.batch;
 
 import com.google.common.io.CountingOutputStream;
-import io.serac.plugin.write.file.FormatWriter;
 import io.serac.writer.WrittenFile;
 import io.trino.spi.Page;
 

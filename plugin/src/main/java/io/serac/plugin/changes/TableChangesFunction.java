@@ -2,9 +2,9 @@ package io.serac.plugin.changes;
 
 import com.google.inject.Inject;
 import io.serac.catalog.CatalogTable;
+import io.serac.plugin.connector.TableAccess;
 import io.serac.plugin.connector.Transactions;
 import io.serac.plugin.inspect.FunctionScan;
-import io.serac.plugin.inspect.TableAccess;
 import io.serac.plugin.table.TableVersion;
 import io.serac.plugin.table.Tables;
 import io.serac.plugin.table.Versions;
@@ -21,6 +21,7 @@ import java.util.Map;
 
 import static io.trino.spi.StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
 import static io.trino.spi.type.BigintType.BIGINT;
+import static org.apache.iceberg.types.Types.NestedField.required;
 
 /// `table_changes`: the rows that each commit after one snapshot, up to another, inserted and deleted.
 final class TableChangesFunction

@@ -3,7 +3,7 @@ package io.serac.plugin.ddl;
 import com.google.inject.Inject;
 import io.serac.catalog.SeracCatalog;
 import io.serac.plugin.connector.Procedures;
-import io.serac.plugin.maintenance.cleanup.Ownerships;
+import io.serac.plugin.folder.Neighbours;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.procedure.Procedure;
@@ -16,7 +16,7 @@ import static io.trino.spi.StandardErrorCode.PERMISSION_DENIED;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /// The procedures that put an existing table's name into the catalog, and take it out.
-public record Registration(SeracCatalog catalog, DdlConfig config, Ownerships ownerships)
+public record Registration(SeracCatalog catalog, DdlConfig config, Neighbours neighbours)
 {
     @Inject
     public Registration {}
@@ -41,7 +41,7 @@ public record Registration(SeracCatalog catalog, DdlConfig config, Ownerships ow
         }
         SchemaTableName name = call.tableName();
         call.accessControl().checkCanCreateTable(null, name, Map.of());
-        ownerships.checkCanTakeFiles(call.session(), call.accessControl(), name, call.text(2));
+        neighbours.checkCanTakeFiles(call.session(), call.accessControl(), name, call.text(2));
         catalog.registerTable(call.session(), name, call.text(2), call.optional(3, String.class));
     }
 

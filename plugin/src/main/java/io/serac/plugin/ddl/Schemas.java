@@ -5,7 +5,6 @@ import com.google.inject.Inject;
 import io.serac.catalog.RelationKind;
 import io.serac.catalog.SeracCatalog;
 import io.serac.plugin.ddl.property.SqlProperties;
-import io.serac.plugin.view.materialized.MaterializedViews;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.security.TrinoPrincipal;
 
@@ -15,7 +14,7 @@ import java.util.Optional;
 import static io.trino.spi.security.PrincipalType.USER;
 
 /// Creates, describes and drops schemas.
-public record Schemas(SeracCatalog catalog, TableLifecycle tables, MaterializedViews materializedViews)
+public record Schemas(SeracCatalog catalog, TableLifecycle tables, MaterializedViewDropper materializedViews)
 {
     @Inject
     public Schemas {}

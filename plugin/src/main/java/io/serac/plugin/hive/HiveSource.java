@@ -9,7 +9,7 @@ import io.serac.catalog.HiveTable;
 import io.serac.catalog.HiveTable.Folder;
 import io.serac.catalog.SeracCatalog;
 import io.serac.planner.schema.Layout;
-import io.serac.plugin.inspect.TableAccess;
+import io.serac.plugin.connector.TableAccess;
 import io.serac.plugin.write.change.Parallel;
 import io.serac.plugin.write.imports.HiveFolders;
 import io.serac.plugin.write.imports.HiveFolders.Listed;

@@ -1,6 +1,7 @@
 package io.serac.plugin.inspect;
 
 import io.serac.catalog.CatalogTable;
+import io.serac.plugin.connector.TableAccess;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;

@@ -2,7 +2,7 @@ package io.serac.plugin.scan;
 
 import io.serac.planner.schema.Layout;
 import io.serac.planner.split.Bucketing;
-import io.serac.plugin.write.partition.PartitionTransform;
+import io.serac.plugin.transform.PartitionTransform;
 import io.trino.spi.connector.BucketFunction;
 import io.trino.spi.connector.ConnectorBucketNodeMap;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;

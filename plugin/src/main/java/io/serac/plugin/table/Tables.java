@@ -3,7 +3,6 @@ package io.serac.plugin.table;
 import com.google.inject.Inject;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.HiddenColumn;
-import io.serac.plugin.ddl.column.DefaultValues;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;

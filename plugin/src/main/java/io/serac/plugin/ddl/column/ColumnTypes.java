@@ -1,6 +1,7 @@
 package io.serac.plugin.ddl.column;
 
 import io.serac.planner.schema.IcebergTypes;
+import io.serac.plugin.table.DefaultValues;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.ArrayType;

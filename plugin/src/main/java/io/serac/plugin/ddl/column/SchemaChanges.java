@@ -6,6 +6,7 @@ import io.serac.planner.schema.Column;
 import io.serac.plugin.commit.Commits;
 import io.serac.plugin.ddl.Refusals;
 import io.serac.plugin.ddl.property.ColumnProperties;
+import io.serac.plugin.table.DefaultValues;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ColumnPosition;

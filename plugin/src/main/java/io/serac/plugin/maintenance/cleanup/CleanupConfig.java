@@ -15,7 +15,6 @@ public class CleanupConfig
     private Duration expireMinRetention = Retention.DEFAULT;
     private Duration orphanMinRetention = Retention.DEFAULT;
     private Duration longestWrite = new Duration(1, TimeUnit.DAYS);
-    private boolean checkOtherTables = true;
     private boolean purgeOnDrop;
 
     public Duration getExpireMinRetention()
@@ -54,19 +53,6 @@ public class CleanupConfig
     public CleanupConfig setLongestWrite(Duration longestWrite)
     {
         this.longestWrite = longestWrite;
-        return this;
-    }
-
-    public boolean isCheckOtherTables()
-    {
-        return checkOtherTables;
-    }
-
-    @Config("serac.cleanup.check-other-tables")
-    @ConfigDescription("Before deleting files, load the catalog's other tables to find those that share the folder")
-    public CleanupConfig setCheckOtherTables(boolean checkOtherTables)
-    {
-        this.checkOtherTables = checkOtherTables;
         return this;
     }
 

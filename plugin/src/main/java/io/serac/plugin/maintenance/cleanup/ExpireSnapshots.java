@@ -12,7 +12,7 @@ import io.serac.plugin.execute.Invocation;
 import io.serac.plugin.execute.TableProcedure;
 import io.serac.plugin.maintenance.Arguments;
 import io.serac.plugin.maintenance.cleanup.References.Kind;
-import io.serac.plugin.write.file.WriteProperties;
+import io.serac.plugin.table.WriteProperties;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.session.PropertyMetadata;

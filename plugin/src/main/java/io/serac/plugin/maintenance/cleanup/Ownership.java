@@ -7,6 +7,7 @@ import io.serac.catalog.CatalogTable;
 import io.serac.catalog.Locations;
 import io.serac.catalog.Storage;
 import io.serac.planner.ScanPlanner;
+import io.serac.plugin.folder.Folders;
 import io.trino.filesystem.FileEntry;
 import io.trino.spi.TrinoException;
 import org.apache.iceberg.TableMetadata;

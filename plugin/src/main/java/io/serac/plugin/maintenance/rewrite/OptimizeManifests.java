@@ -13,7 +13,7 @@ import io.serac.plugin.commit.Updates;
 import io.serac.plugin.execute.Invocation;
 import io.serac.plugin.execute.TableProcedure;
 import io.serac.plugin.maintenance.Arguments;
-import io.serac.plugin.write.file.WriteProperties;
+import io.serac.plugin.table.WriteProperties;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.session.PropertyMetadata;
 import org.apache.iceberg.DataFile;

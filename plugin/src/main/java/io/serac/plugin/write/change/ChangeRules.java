@@ -1,6 +1,6 @@
 package io.serac.plugin.write.change;
 
-import io.serac.plugin.write.file.WriteProperties;
+import io.serac.plugin.table.WriteProperties;
 import org.apache.iceberg.IsolationLevel;
 import org.apache.iceberg.RowLevelOperationMode;
 

@@ -2,12 +2,12 @@ package io.serac.plugin.write.change;
 
 import com.google.common.collect.Streams;
 import io.serac.planner.manifest.ManifestEntry;
+import io.serac.plugin.batch.FormatWriter;
+import io.serac.plugin.table.WriteProperties;
 import io.serac.plugin.write.file.DataWriters;
-import io.serac.plugin.write.file.FormatWriter;
 import io.serac.plugin.write.file.NewFile;
 import io.serac.plugin.write.file.OutputFiles;
 import io.serac.plugin.write.file.PartitionWriter;
-import io.serac.plugin.write.file.WriteProperties;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;

@@ -1,6 +1,7 @@
 package io.serac.plugin.write.file;
 
 import io.serac.planner.schema.IcebergTypes;
+import io.serac.plugin.batch.FormatWriter;
 import io.serac.plugin.batch.NestedBlocks;
 import io.serac.plugin.spatial.StoredShapes;
 import io.serac.writer.WrittenFile;

@@ -3,7 +3,7 @@ package io.serac.plugin.write.file;
 import com.google.common.collect.Lists;
 import io.serac.planner.schema.IcebergTypes;
 import io.serac.planner.schema.Layout;
-import io.serac.plugin.write.partition.PartitionTransform;
+import io.serac.plugin.transform.PartitionTransform;
 import io.serac.plugin.write.partition.SourceField;
 import io.serac.plugin.write.sort.RowSorter;
 import io.serac.plugin.write.sort.SortKey;

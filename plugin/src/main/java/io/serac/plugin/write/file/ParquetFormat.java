@@ -2,6 +2,8 @@ package io.serac.plugin.write.file;
 
 import com.google.common.collect.Streams;
 import io.serac.planner.schema.IcebergTypes;
+import io.serac.plugin.batch.FormatWriter;
+import io.serac.plugin.table.WriteProperties;
 import io.serac.writer.ParquetFileWriter;
 import io.serac.writer.WriteField;
 import io.serac.writer.WriteOptions;

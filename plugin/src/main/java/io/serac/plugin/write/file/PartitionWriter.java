@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import io.serac.planner.schema.Layout;
 import io.serac.planner.schema.Partition;
 import io.serac.planner.split.StoredFile;
+import io.serac.plugin.batch.FormatWriter;
 import io.serac.plugin.write.partition.Partitions;
 import io.serac.writer.WrittenFile;
 import io.trino.spi.Page;

@@ -8,6 +8,7 @@ import io.serac.catalog.Storage;
 import io.serac.catalog.TableStorage;
 import io.serac.planner.schema.Layout;
 import io.serac.plugin.compatibility.FileDefaults;
+import io.serac.plugin.table.WriteProperties;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;

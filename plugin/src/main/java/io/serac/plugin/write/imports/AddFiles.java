@@ -10,7 +10,7 @@ import io.serac.plugin.commit.Commits;
 import io.serac.plugin.ddl.DdlConfig;
 import io.serac.plugin.execute.Invocation;
 import io.serac.plugin.execute.TableProcedure;
-import io.serac.plugin.maintenance.cleanup.Ownerships;
+import io.serac.plugin.folder.Neighbours;
 import io.serac.plugin.read.FileReader;
 import io.serac.plugin.table.TableVersion;
 import io.serac.plugin.write.WriteCommits;
@@ -53,7 +53,7 @@ import static io.trino.spi.session.PropertyMetadata.stringProperty;
 import static org.apache.iceberg.TableProperties.DEFAULT_NAME_MAPPING;
 
 /// `add_files`: makes files part of a table where they are. They are never deleted if it fails.
-public record AddFiles(DdlConfig config, WriteCommits commits, Ownerships ownerships)
+public record AddFiles(DdlConfig config, WriteCommits commits, Neighbours neighbours)
         implements TableProcedure.Local
 {
     private static final String LOCATION = "location";
@@ -87,7 +87,7 @@ public record AddFiles(DdlConfig config, WriteCommits commits, Ownerships owners
             throw new TrinoException(PERMISSION_DENIED, "add_files procedure is disabled");
         }
         accessControl.checkCanInsertIntoTable(null, invocation.table().name(), Optional.empty());
-        ownerships.checkCanTakeFiles(invocation.session(), accessControl, invocation.table().name(), location(invocation).toString());
+        neighbours.checkCanTakeFiles(invocation.session(), accessControl, invocation.table().name(), location(invocation).toString());
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.serac.plugin.write.partition;
 
 import io.airlift.slice.Slice;
 import io.serac.planner.schema.Values;
+import io.serac.plugin.transform.PartitionTransform;
 import io.trino.spi.TrinoException;
 import io.trino.spi.function.BoundSignature;
 import io.trino.spi.function.FunctionDependencies;

@@ -2,6 +2,7 @@ package io.serac.plugin.write.partition;
 
 import io.serac.planner.schema.Layout;
 import io.serac.planner.schema.Partition;
+import io.serac.plugin.transform.PartitionTransform;
 import io.trino.spi.Page;
 import io.trino.spi.PageIndexer;
 import io.trino.spi.PageIndexerFactory;

@@ -3,6 +3,7 @@ package io.serac.plugin.write.partition;
 import com.google.common.primitives.Ints;
 import io.airlift.slice.XxHash64;
 import io.serac.planner.schema.Layout;
+import io.serac.plugin.transform.PartitionTransform;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RowBlock;
 import io.trino.spi.connector.BucketFunction;

@@ -1,7 +1,7 @@
 package io.serac.plugin.write.sort;
 
 import io.airlift.slice.Slice;
-import io.serac.plugin.write.partition.StoredNumber;
+import io.serac.plugin.transform.StoredNumber;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Int128ArrayBlock;

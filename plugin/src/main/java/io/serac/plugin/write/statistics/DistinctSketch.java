@@ -5,7 +5,7 @@ import io.airlift.slice.SizeOf;
 import io.airlift.slice.Slice;
 import io.airlift.slice.Slices;
 import io.serac.planner.schema.Values;
-import io.serac.plugin.write.partition.StoredNumber;
+import io.serac.plugin.transform.StoredNumber;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.RunLengthEncodedBlock;

@@ -1,4 +1,4 @@
-package io.serac.plugin.view.materialized;
+package io.serac.plugin.materialized;
 
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
@@ -6,6 +6,7 @@ import io.serac.catalog.CatalogTable;
 import io.serac.catalog.Materialization;
 import io.serac.catalog.SeracCatalog;
 import io.serac.plugin.connector.TransactionState;
+import io.serac.plugin.ddl.MaterializedViewDropper;
 import io.serac.plugin.ddl.TableLifecycle;
 import io.serac.plugin.ddl.property.PropertyChanges;
 import io.serac.plugin.ddl.property.SqlProperties;
@@ -29,12 +30,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-import static io.serac.plugin.view.materialized.MaterializedViewProperties.STORAGE_SCHEMA;
+import static io.serac.plugin.materialized.MaterializedViewProperties.STORAGE_SCHEMA;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Locale.ENGLISH;
 
 /// Defines materialized views. A storage table is made before its view and removed after it, so no view lacks one.
 public record MaterializedViews(SeracCatalog catalog, ViewFormat format, TableLifecycle tables, PropertyChanges propertyChanges, MaterializedViewConfig config)
+        implements MaterializedViewDropper
 {
     @Inject
     public MaterializedViews {}
@@ -95,6 +97,7 @@ public record MaterializedViews(SeracCatalog catalog, ViewFormat format, TableLi
         catalog.renameView(session, name, newName);
     }
 
+    @Override
     public void drop(ConnectorSession session, SchemaTableName name)
     {
         Materialization materialization = load(session, name);

@@ -1,4 +1,4 @@
-package io.serac.plugin.maintenance.cleanup;
+package io.serac.plugin.folder;
 
 import io.airlift.slice.SizeOf;
 import io.serac.catalog.CatalogTable;
@@ -11,9 +11,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /// Where a table writes, in canonical spelling.
-record Folders(String table, String data, String metadata)
+public record Folders(String table, String data, String metadata)
 {
-    static Folders of(CatalogTable table)
+    public static Folders of(CatalogTable table)
     {
         String location = table.metadata().location();
         Map<String, String> properties = table.metadata().properties();
@@ -25,7 +25,7 @@ record Folders(String table, String data, String metadata)
         return new Folders(canonical(table, location), canonical(table, data), canonical(table, TableStorage.metadataFolder(location, properties)));
     }
 
-    boolean contain(String location)
+    public boolean contain(String location)
     {
         return all().anyMatch(folder -> Locations.isWithin(location, folder));
     }

@@ -1,4 +1,4 @@
-package io.serac.plugin.write.partition;
+package io.serac.plugin.transform;
 
 import io.airlift.slice.Murmur3Hash32;
 import io.airlift.slice.Slice;

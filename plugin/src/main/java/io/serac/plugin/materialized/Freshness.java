@@ -1,4 +1,4 @@
-package io.serac.plugin.view.materialized;
+package io.serac.plugin.materialized;
 
 import com.google.common.collect.Sets;
 import io.serac.catalog.Materialization;

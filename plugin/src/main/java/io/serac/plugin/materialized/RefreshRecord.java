@@ -1,4 +1,4 @@
-package io.serac.plugin.view.materialized;
+package io.serac.plugin.materialized;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;

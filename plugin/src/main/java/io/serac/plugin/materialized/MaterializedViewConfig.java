@@ -1,4 +1,4 @@
-package io.serac.plugin.view.materialized;
+package io.serac.plugin.materialized;
 
 import io.airlift.configuration.Config;
 import io.airlift.units.Duration;

@@ -1,4 +1,4 @@
-package io.serac.plugin.write.file;
+package io.serac.plugin.batch;
 
 import io.serac.writer.WrittenFile;
 import io.trino.spi.Page;

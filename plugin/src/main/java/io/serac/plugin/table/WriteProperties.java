@@ -1,4 +1,4 @@
-package io.serac.plugin.write.file;
+package io.serac.plugin.table;
 
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;

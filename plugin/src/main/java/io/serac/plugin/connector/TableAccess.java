@@ -1,4 +1,4 @@
-package io.serac.plugin.inspect;
+package io.serac.plugin.connector;
 
 import io.serac.planner.schema.IcebergTypes;
 import io.trino.spi.TrinoException;

@@ -1,4 +1,4 @@
-package io.serac.plugin.write.partition;
+package io.serac.plugin.transform;
 
 import io.serac.planner.schema.Values;
 import io.trino.spi.block.ByteArrayBlock;

@@ -1,4 +1,4 @@
-package io.serac.plugin.ddl.column;
+package io.serac.plugin.table;
 
 import io.serac.planner.schema.IcebergTypes;
 import io.serac.planner.schema.Values;
@@ -88,7 +88,7 @@ public final class DefaultValues
     }
 
     /// @param zone that of a timestamp that names none, in a column that has one
-    static Optional<Literal<?>> parse(ColumnMetadata column, ZoneId zone)
+    public static Optional<Literal<?>> parse(ColumnMetadata column, ZoneId zone)
     {
         return column.getDefaultValue().filter(sql -> !sql.equalsIgnoreCase("null")).map(sql -> {
             Matcher quoted = QUOTED.matcher(sql);

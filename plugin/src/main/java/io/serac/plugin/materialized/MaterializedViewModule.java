@@ -1,8 +1,9 @@
-package io.serac.plugin.view.materialized;
+package io.serac.plugin.materialized;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import io.serac.plugin.connector.Extensions;
+import io.serac.plugin.ddl.MaterializedViewDropper;
 import io.serac.plugin.ddl.property.SqlProperties;
 
 import static com.google.inject.Scopes.SINGLETON;
@@ -18,6 +19,7 @@ public class MaterializedViewModule
         binder.bind(SqlProperties.class).in(SINGLETON);
         Extensions.bindProperties(binder, MaterializedViewProperties.class);
         binder.bind(MaterializedViews.class).in(SINGLETON);
+        binder.bind(MaterializedViewDropper.class).to(MaterializedViews.class);
         binder.bind(Refreshes.class).in(SINGLETON);
     }
 }

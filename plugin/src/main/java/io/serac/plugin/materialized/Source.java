@@ -1,4 +1,4 @@
-package io.serac.plugin.view.materialized;
+package io.serac.plugin.materialized;
 
 import io.serac.plugin.table.TableVersion;
 import io.trino.spi.connector.SchemaTableName;

@@ -1,0 +1,2 @@
+/// Iceberg's partition transforms over Trino blocks, for writers and for bucketed joins.
+package io.serac.plugin.transform;
