@@ -5,7 +5,6 @@ import com.google.common.io.MoreFiles;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -69,7 +68,7 @@ final class Rivals
     /// A file or folder that a server has named.
     static Path path(String location)
     {
-        return Path.of(URI.create(location));
+        return Path.of(location.replaceFirst("^file:", ""));
     }
 
     @Override

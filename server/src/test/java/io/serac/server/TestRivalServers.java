@@ -107,7 +107,7 @@ public class TestRivalServers
                 workload.create(connection);
             }
             for (int kill = 1; kill <= KILLS; kill++) {
-                killDuring(kill == 1 ? victim : rivals.start(), workloads, random.nextInt(1000));
+                killDuring(kill == 1 ? victim : rivals.start(), workloads, random.nextDouble(), kill % 2 == 0);
                 for (Workload workload : workloads) {
                     cutOff.add(workload.verify(connection));
                 }
@@ -117,7 +117,7 @@ public class TestRivalServers
     }
 
     /// Waits until each workload has been round once, as a new JVM spends seconds loading classes before it writes anything.
-    private static void killDuring(Server server, List<Workload> workloads, int delayMillis)
+    private static void killDuring(Server server, List<Workload> workloads, double moment, boolean inExpiry)
             throws Exception
     {
         CountDownLatch warm = new CountDownLatch(workloads.size());
@@ -141,11 +141,20 @@ public class TestRivalServers
                 }
             })).toList();
             boolean warmedUp = warm.await(TIME_LIMIT, TimeUnit.MILLISECONDS);
-            Thread.sleep(delayMillis);
-            killed.set(true);
-            server.process().kill();
-            // The driver would try to reach the server for two minutes
-            threads.shutdownNow();
+            try {
+                if (inExpiry) {
+                    workloads.getLast().awaitExpiry(moment);
+                }
+                else {
+                    Thread.sleep((long) (1000 * moment));
+                }
+            }
+            finally {
+                killed.set(true);
+                server.process().kill();
+                // The driver would try to reach the server for two minutes
+                threads.shutdownNow();
+            }
             for (Future<Boolean> client : clients) {
                 client.get();
             }

@@ -2,7 +2,10 @@ package io.serac.server;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
+import static io.serac.server.SharedServerTest.TIME_LIMIT;
 import static io.serac.server.Sql.execute;
 import static io.serac.server.Sql.query;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +24,9 @@ final class Workload
     private final Kind kind;
     private final String table;
     private long steps;
+    private final Semaphore expiries = new Semaphore(0);
     private Kind running;
+    private volatile long lastExpiryNanos;
 
     Workload(String catalog, Kind kind)
     {
@@ -52,8 +57,20 @@ final class Workload
         }
         if (kind == Kind.EXPIRY) {
             running = kind;
+            long start = System.nanoTime();
+            expiries.release();
             execute(connection, "ALTER TABLE %s EXECUTE expire_snapshots(retention_threshold => '0s')".formatted(table));
+            lastExpiryNanos = System.nanoTime() - start;
         }
+    }
+
+    /// Returns when the next expiry is about this far along. They are so short that a random moment seldom falls in one.
+    void awaitExpiry(double progress)
+            throws InterruptedException
+    {
+        expiries.drainPermits();
+        assertThat(expiries.tryAcquire(TIME_LIMIT, TimeUnit.MILLISECONDS)).isTrue();
+        TimeUnit.NANOSECONDS.sleep((long) (lastExpiryNanos * progress));
     }
 
     /// Checks that the table is wholly before or after the statement that was cut off, and that all its snapshots have their files.

@@ -1,5 +1,6 @@
 package io.serac.plugin.batch;
 
+import io.serac.plugin.LocalFileIo;
 import io.trino.Session;
 import io.trino.spi.ErrorCodeSupplier;
 import org.apache.iceberg.Table;
@@ -10,7 +11,6 @@ import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -156,7 +156,7 @@ public class TestReadFormats
     {
         String table = "read_damaged_" + format;
         bundled("CREATE TABLE %s WITH (format = '%s') AS SELECT name, ARRAY[nationkey] keys FROM tpch.tiny.nation".formatted(table, format));
-        Path file = Path.of(URI.create((String) lake().value("SELECT DISTINCT \"$path\" FROM " + table)));
+        Path file = LocalFileIo.path((String) lake().value("SELECT DISTINCT \"$path\" FROM " + table));
         byte[] bytes = Files.readAllBytes(file);
         String query = "SELECT * FROM " + table;
 

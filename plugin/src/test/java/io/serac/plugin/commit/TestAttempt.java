@@ -1,6 +1,7 @@
 package io.serac.plugin.commit;
 
 import io.serac.common.BoundedCache;
+import io.serac.plugin.LocalFileIo;
 import io.serac.plugin.commit.Attempt.LostRaceException;
 import io.trino.spi.connector.SchemaTableName;
 import org.apache.iceberg.BaseTable;
@@ -10,7 +11,6 @@ import org.apache.iceberg.PartitionSpec;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,7 +59,7 @@ public class TestAttempt
     private static List<Path> manifests(String table)
             throws IOException
     {
-        try (Stream<Path> files = Files.walk(Path.of(URI.create(load(table).location())))) {
+        try (Stream<Path> files = Files.walk(LocalFileIo.path(load(table).location()))) {
             return files.filter(file -> file.toString().endsWith(".avro")).sorted().toList();
         }
     }

@@ -3,6 +3,7 @@ package io.serac.plugin.ddl;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import io.serac.plugin.LocalFileIo;
 import io.serac.plugin.TestingLake;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionField;
@@ -12,9 +13,7 @@ import org.apache.iceberg.types.Types;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -115,7 +114,7 @@ public class TestTableDefinition
 
         // Only now, as register_table loads every table, and so would cache this one's metadata
         runBundled("CREATE TABLE def_broken (x integer)");
-        Files.delete(Path.of(URI.create(((BaseTable) load("def_broken")).operations().current().metadataFileLocation())));
+        Files.delete(LocalFileIo.path(((BaseTable) load("def_broken")).operations().current().metadataFileLocation()));
         assertFails("SELECT * FROM def_broken", ICEBERG_MISSING_METADATA, "metadata.json");
         assertFails("ALTER TABLE def_broken ADD COLUMN y date", ICEBERG_MISSING_METADATA, "metadata.json");
         assertThat(lines("SELECT table_name FROM information_schema.columns WHERE table_schema = 'db'")).contains("def_back").doesNotContain("def_broken");

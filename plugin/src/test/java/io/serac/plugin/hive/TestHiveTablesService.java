@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import io.serac.catalog.HiveMetastoreServer;
 import io.serac.catalog.Service;
 import io.serac.catalog.TemporaryFolderTest;
+import io.serac.plugin.LocalFileIo;
 import io.serac.plugin.compatibility.SqlNames;
 import io.trino.Session;
 import io.trino.plugin.hive.HivePlugin;
@@ -237,7 +238,7 @@ public class TestHiveTablesService
         List<Path> files = new ArrayList<>();
         for (int refresh = 0; refresh < 2; refresh++) {
             rows(catalog, "REFRESH MATERIALIZED VIEW tidy.dice");
-            files.add(Path.of(URI.create((String) rows(catalog, "SELECT file_path FROM tidy.\"dice$files\"").getFirst().getFirst())));
+            files.add(LocalFileIo.path((String) rows(catalog, "SELECT file_path FROM tidy.\"dice$files\"").getFirst().getFirst()));
         }
         assertThatThrownBy(() -> rows(catalog, "DROP TABLE tidy.\"dice$materialized_view_storage\"")).hasMessageContaining("not found");
         assertThat(files).map(file -> Files.exists(file)).containsExactly(false, true);

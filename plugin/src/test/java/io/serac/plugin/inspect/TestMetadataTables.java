@@ -2,6 +2,7 @@ package io.serac.plugin.inspect;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import io.serac.plugin.LocalFileIo;
 import io.trino.testing.MaterializedResult;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Metrics;
@@ -16,7 +17,6 @@ import org.testng.annotations.DataProvider;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -185,7 +185,7 @@ public class TestMetadataTables
     {
         bundled("CREATE TABLE inspect_unmoved WITH (partitioning = ARRAY['k']) AS SELECT 1 AS k");
         Path moved = lake().root().resolve("inspect_moved");
-        Path original = Path.of(URI.create(load("inspect_unmoved").location()));
+        Path original = LocalFileIo.path(load("inspect_unmoved").location());
         lake().iceberg().dropTable(TableIdentifier.of("db", "inspect_unmoved"), false);
         Files.move(original, moved);
         lake().rows("CALL system.register_table('db', 'inspect_moved', 'file://%s')".formatted(moved));

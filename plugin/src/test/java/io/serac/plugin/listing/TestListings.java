@@ -1,9 +1,9 @@
 package io.serac.plugin.listing;
 
+import io.serac.plugin.LocalFileIo;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +40,7 @@ public class TestListings
         lake().rows("CREATE SCHEMA listing_broken");
         lake().rows("CREATE TABLE bundled.listing_broken.broken (a integer)");
         lake().rows("CREATE TABLE listing_broken.whole (b integer)");
-        Path file = Path.of(URI.create((String) lake().value("SELECT max(file) FROM bundled.listing_broken.\"broken$metadata_log_entries\"")));
+        Path file = LocalFileIo.path((String) lake().value("SELECT max(file) FROM bundled.listing_broken.\"broken$metadata_log_entries\""));
         byte[] content = Files.readAllBytes(file);
 
         Files.writeString(file, "{");

@@ -1,12 +1,11 @@
 package io.serac.plugin.materialized;
 
+import io.serac.plugin.LocalFileIo;
 import io.serac.plugin.TestingLake;
 import io.trino.Session;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.testng.annotations.Test;
 
-import java.net.URI;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -234,7 +233,7 @@ public class TestMaterializedViews
         String first = (String) lake().value("SELECT file_path FROM \"mv_brief$files\"");
         run("REFRESH MATERIALIZED VIEW forgetful.db.mv_brief");
         assertThat(lines("SELECT count(*) FROM \"mv_brief$snapshots\", mv_brief")).containsExactly("1");
-        assertThat(Path.of(URI.create(first))).doesNotExist();
+        assertThat(LocalFileIo.path(first)).doesNotExist();
     }
 
     private static void strict(String view, String query)

@@ -2,9 +2,9 @@ package io.serac.plugin.materialized;
 
 import io.serac.catalog.TemporaryFolderTest;
 import io.serac.catalog.rest.RestServer;
+import io.serac.plugin.LocalFileIo;
 import org.testng.annotations.Test;
 
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -40,7 +40,7 @@ public class TestRestViewsService
         assertThat(lines("TABLE rest_views.served.tripled")).containsExactlyInAnyOrder("3", "6");
         assertThat(lines("SELECT name, freshness FROM system.metadata.materialized_views WHERE catalog_name = 'rest_views' AND schema_name = 'served'")).containsExactly("tripled|FRESH");
 
-        Path file = Path.of(URI.create(lines("SELECT file_path FROM rest_views.served.\"tripled$files\"").getFirst()));
+        Path file = LocalFileIo.path(lines("SELECT file_path FROM rest_views.served.\"tripled$files\"").getFirst());
         assertThat(file).exists();
         run("DROP MATERIALIZED VIEW rest_views.served.tripled");
         assertThat(lines("SHOW TABLES FROM rest_views.served")).containsExactly("source");
