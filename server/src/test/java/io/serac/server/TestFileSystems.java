@@ -96,7 +96,8 @@ public class TestFileSystems
         for (String sql : List.of("EXPLAIN ANALYZE VERBOSE TABLE %s", "EXPLAIN (FORMAT JSON) TABLE %s", "SHOW CREATE TABLE %s", "TABLE vending.db.\"parquet$properties\"")) {
             assertThat(query(connection, sql.formatted("vending.db.parquet"))).isNotEmpty().noneMatch(row -> row.contains("hush"));
         }
-        assertThat(folder.resolve("data/server.log")).content().contains("vending").doesNotContain("hush");
+        // The REST client, which holds the secret, does write to this log
+        assertThat(folder.resolve("data/server.log")).content().contains("org.apache.iceberg.rest.").doesNotContain("hush");
     }
 
     private void assertReachesStore(String catalog, String warehouse, String login, Map<String, String> settings)
