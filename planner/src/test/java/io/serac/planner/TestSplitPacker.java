@@ -65,6 +65,14 @@ public class TestSplitPacker
     }
 
     @Test
+    public void testFileThatIsCostlyToOpenGetsFewerParts()
+    {
+        List<ScanFile> files = List.of(file(0, 32 * MEGABYTE, 1_000_000));
+        assertThat(pack(files)).hasSizeGreaterThan(4);
+        assertThat(ImmutableList.copyOf(new SplitPacker(files.iterator(), new SplitPacker.Sizing(64 * MEGABYTE, MEGABYTE, 4)))).hasSize(2);
+    }
+
+    @Test
     public void testBucketsAreNotMixed()
     {
         List<ScanFile> files = IntStream.range(0, 10_000).mapToObj(index -> file(index, 2000, 20)).toList();

@@ -1,6 +1,7 @@
 package io.serac.planner.split;
 
 import com.google.common.collect.AbstractIterator;
+import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,9 @@ public final class SplitPacker
     private static final long MIN_SPLIT_BYTES = 2 << 20;
 
     /// @param openFileBytes what opening a file costs, as so many bytes read
+    // Each part opens its file again, and without a page index fetches its row group's chunks from their start
+    private static final int MIN_OPENS_PER_PART = 16;
+
     /// @param cores in the whole cluster
     public record Sizing(long maxSplitBytes, long openFileBytes, int cores) {}
 
@@ -64,7 +68,7 @@ public final class SplitPacker
         }
         while (!pending.isEmpty() || files.hasNext()) {
             ScanFile file = pending.isEmpty() ? files.next() : pending.remove();
-            int parts = file.part().count() > 1 ? 1 : Ints.saturatedCast(Math.min(Math.round((double) file.file().size() / targetBytes), file.file().recordCount()));
+            int parts = file.part().count() > 1 ? 1 : Ints.saturatedCast(Math.min(Math.round((double) file.file().size() / partBytes()), file.file().recordCount()));
             if (parts > 1) {
                 for (int index = parts - 1; index >= 0; index--) {
                     pending.addFirst(file.withPart(new ScanFile.Part(index, parts)));
@@ -93,6 +97,11 @@ public final class SplitPacker
             bytes += cost(pending.getLast());
         }
         return Math.max(1, Math.min(Math.max(bytes / wantedSplits, MIN_SPLIT_BYTES), sizing.maxSplitBytes()));
+    }
+
+    private long partBytes()
+    {
+        return Math.max(targetBytes, Math.min(LongMath.saturatedMultiply(sizing.openFileBytes(), MIN_OPENS_PER_PART), sizing.maxSplitBytes()));
     }
 
     private long cost(ScanFile file)
