@@ -13,7 +13,6 @@ import org.testng.annotations.Test;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -135,7 +134,8 @@ public class TestRivalServers
                         workload.repeat(connection);
                     }
                 }
-                catch (SQLException e) {
+                catch (Exception e) {
+                    // When it is interrupted after the kill, the driver may throw an undeclared InterruptedException
                     assertThat(killed).as("%s", e).isTrue();
                     return true;
                 }
