@@ -62,10 +62,11 @@ public final class MetadataCache
     }
 
     /// Keeps a commit's result in place of the version before it. Never throws, as the commit stands.
-    public void committed(Storage storage, Optional<String> previousFile, TableMetadata metadata, int characters)
+    public void committed(Storage storage, Optional<String> previousFile, NewVersion version)
     {
+        TableMetadata metadata = version.metadata();
         try {
-            cache.put(key(storage, metadata.metadataFileLocation()), new Parsed(metadata, characters));
+            cache.put(key(storage, metadata.metadataFileLocation()), new Parsed(metadata, version.json().length()));
             previousFile.ifPresent(file -> cache.asMap().keySet().removeIf(key -> key.file().equals(file)));
         }
         catch (RuntimeException e) {

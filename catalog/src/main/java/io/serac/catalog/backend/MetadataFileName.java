@@ -82,7 +82,7 @@ public record MetadataFileName(String name, long version, boolean sequential)
     }
 
     /// Whether no other content will ever be written under this name.
-    static boolean isUnique(String location)
+    public static boolean isUnique(String location)
     {
         return UUID_TEXT.matcher(Locations.fileName(location)).find();
     }

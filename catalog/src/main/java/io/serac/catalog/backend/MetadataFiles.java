@@ -72,12 +72,17 @@ public final class MetadataFiles
     /// The bytes to store, compressed if the name says so.
     public static byte[] encode(String file, String json)
     {
+        byte[] text = json.getBytes(UTF_8);
+        if (text.length > MAX_BYTES) {
+            // Not even expire_snapshots could open the table after that
+            throw new TrinoException(ICEBERG_LIMIT_EXCEEDED, "Metadata file %s would hold more than %s MB; run expire_snapshots".formatted(file, MAX_MEGABYTES));
+        }
         if (Codec.fromFileName(file) == Codec.NONE) {
-            return json.getBytes(UTF_8);
+            return text;
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream output = new GZIPOutputStream(bytes)) {
-            output.write(json.getBytes(UTF_8));
+            output.write(text);
         }
         catch (IOException e) {
             throw new UncheckedIOException(e);

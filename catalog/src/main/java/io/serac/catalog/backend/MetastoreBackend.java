@@ -78,7 +78,7 @@ public class MetastoreBackend
             @Override
             public TableState commit(@Nullable TableMetadata base, TableMetadata updated)
             {
-                return TableState.of(commitTable(session, name, base == null ? beforeCreation : Optional.of(base.metadataFileLocation()), updated));
+                return TableState.of(commitTable(session, name, base == null ? beforeCreation : Optional.of(base.metadataFileLocation()), base, updated));
             }
         };
     }
@@ -129,20 +129,19 @@ public class MetastoreBackend
         return metastore.metadataLocation(session, name, ObjectKind.TABLE).map(file -> cache.get(storages.create(session, file), file));
     }
 
-    private TableMetadata commitTable(ConnectorSession session, ObjectName name, Optional<String> base, TableMetadata updated)
+    private TableMetadata commitTable(ConnectorSession session, ObjectName name, Optional<String> expected, @Nullable TableMetadata base, TableMetadata updated)
     {
         String folder = TableStorage.metadataFolder(updated.location(), updated.properties());
-        String file = Locations.child(folder, MetadataFileName.uniqueAfter(base, MetadataFileName.extension(updated)));
-        String json = TableMetadataParser.toJson(updated);
-        TableMetadata committed = MetadataFiles.parse(file, json, TableMetadataParser::fromJson);
+        String file = Locations.child(folder, MetadataFileName.uniqueAfter(expected, MetadataFileName.extension(updated)));
+        NewVersion next = NewVersion.of(file, base, updated);
         BooleanSupplier inHistory = () -> loadTable(session, name)
                 .filter(current -> file.equals(current.metadataFileLocation()) || current.previousFiles().stream().anyMatch(entry -> entry.file().equals(file)))
                 .isPresent();
-        if (!publish(session, name, base, new StoredMetadata.OfTable(file, committed), json, inHistory)) {
+        if (!publish(session, name, expected, new StoredMetadata.OfTable(file, next.metadata()), next.json(), inHistory)) {
             throw new CommitFailedException("Another commit to %s came first", name);
         }
-        cache.committed(storages.create(session, file), base, committed, json.length());
-        return committed;
+        cache.committed(storages.create(session, file), expected, next);
+        return next.metadata();
     }
 
     private boolean publishView(ConnectorSession session, ObjectName name, Optional<String> base, ViewMetadata view)

@@ -9,13 +9,13 @@ import io.serac.catalog.TableDefinition;
 import io.serac.catalog.backend.MetadataCache;
 import io.serac.catalog.backend.MetadataFileName;
 import io.serac.catalog.backend.MetadataFiles;
+import io.serac.catalog.backend.NewVersion;
 import io.serac.catalog.backend.TableEntry;
 import io.serac.catalog.backend.TableState;
 import io.trino.filesystem.Location;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -87,9 +87,8 @@ final class HadoopTable
         long version = previous.flatMap(MetadataFileName::parse).map(MetadataFileName::version).orElse(0L) + 1;
         // Rivals must compete for one name, so a change of codec takes effect with the commit after it
         Location file = folder.appendPath("v" + version + MetadataFileName.extension(requireNonNullElse(base, updated)));
-        String json = TableMetadataParser.toJson(updated);
-        TableMetadata committed = MetadataFiles.parse(file.toString(), json, TableMetadataParser::fromJson);
-        byte[] content = MetadataFiles.encode(file.toString(), json);
+        NewVersion next = NewVersion.of(file.toString(), base, updated);
+        byte[] content = MetadataFiles.encode(file.toString(), next.json());
 
         // A free name is not enough: old versions get deleted, and a new table starts again at one
         Optional<TableMetadata> current = loadMetadata();
@@ -103,9 +102,9 @@ final class HadoopTable
             });
         }
         publish(file, content);
-        cache.committed(storage, previous, committed, json.length());
+        cache.committed(storage, previous, next);
         updateHint(new MetadataFileName(file.fileName(), version, true));
-        return TableState.of(committed);
+        return TableState.of(next.metadata());
     }
 
     /// Deletes the metadata folder in such a way that no reader finds an earlier version meanwhile.

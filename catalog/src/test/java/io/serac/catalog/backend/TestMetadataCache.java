@@ -3,6 +3,13 @@ package io.serac.catalog.backend;
 import io.serac.catalog.CatalogTable;
 import io.serac.catalog.TemporaryFolderTest;
 import io.serac.catalog.TestingCatalog;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.apache.iceberg.types.Types;
 import org.testng.annotations.Test;
 
 import java.io.IOException;
@@ -17,6 +24,7 @@ import java.util.stream.Stream;
 import static io.serac.catalog.TestingCatalog.append;
 import static io.serac.catalog.TestingCatalog.with;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 public class TestMetadataCache
         extends TemporaryFolderTest
@@ -30,6 +38,59 @@ public class TestMetadataCache
             append(table.table(), 1);
             assertThat(server.load(table.name()).metadata()).isSameAs(server.load(table.name()).metadata());
             assertThat(server.get(MetadataCache.class).getMissCount()).isZero();
+        }
+    }
+
+    @Test
+    public void testCachedVersionEqualsItsFile()
+            throws IOException
+    {
+        for (Map<String, String> properties : List.of(TestingCatalog.sqlite(root), TestingCatalog.hadoop("/warehouse"))) {
+            TestingCatalog server = start(properties);
+            CatalogTable created = server.create(server.newName());
+            Table table = created.table();
+            List<Runnable> changes = List.of(
+                    () -> append(table, 1),
+                    () -> table.manageSnapshots().createTag("first", table.currentSnapshot().snapshotId()).commit(),
+                    () -> append(table, 2),
+                    () -> append(table, 3),
+                    () -> table.updateSchema().addColumn("day", Types.DateType.get()).commit(),
+                    () -> table.updateSpec().addField("day").commit(),
+                    () -> table.expireSnapshots().expireSnapshotId(table.currentSnapshot().parentId()).commit(),
+                    () -> table.manageSnapshots().setCurrentSnapshot(table.snapshot("first").snapshotId()).commit());
+            for (Runnable change : changes) {
+                change.run();
+                TableMetadata cached = server.load(created.name()).metadata();
+                assertThat(cached.changes()).isEmpty();
+                assertThat(TableMetadataParser.toJson(cached)).isEqualTo(Files.readString(path(cached.metadataFileLocation())));
+            }
+            assertThat(server.get(MetadataCache.class).getMissCount()).isZero();
+        }
+    }
+
+    @Test
+    public void testManifestListsDoNotPileUp()
+    {
+        TestingCatalog server = start(TestingCatalog.sqlite(root));
+        CatalogTable table = server.create(server.newName());
+        append(table.table(), 1);
+        append(table.table(), 2);
+        append(table.table(), 3);
+        List<Snapshot> snapshots = server.load(table.name()).metadata().snapshots();
+        // A snapshot that still had its list would not ask the storage
+        assertThat(snapshots.subList(0, 2)).allSatisfy(snapshot -> assertThatThrownBy(() -> snapshot.allManifests(new InMemoryFileIO())).isInstanceOf(NotFoundException.class));
+    }
+
+    @Test
+    public void testUnreadableVersionIsNotCommitted()
+    {
+        for (Map<String, String> properties : List.of(TestingCatalog.sqlite(root), TestingCatalog.hadoop("/warehouse"))) {
+            TestingCatalog server = start(properties);
+            CatalogTable table = server.create(server.newName());
+            append(table.table(), 1);
+            assertThatThrownBy(() -> table.table().updateProperties().set("k".repeat(100_000), "v").commit()).hasMessageContaining("Name length");
+            server.get(MetadataCache.class).flush();
+            assertThat(server.rows(table.name())).isEqualTo(1);
         }
     }
 
