@@ -61,7 +61,8 @@ public final class Locations
         return location.substring(0, Math.max(0, location.lastIndexOf('/')));
     }
 
-    static boolean hasPrefix(String location, String directory)
+    /// As [#isWithin], for two locations that are spelled alike.
+    public static boolean hasPrefix(String location, String directory)
     {
         return location.startsWith(directory) && (location.length() == directory.length() || location.charAt(directory.length()) == '/');
     }
@@ -83,7 +84,8 @@ public final class Locations
         return !location.startsWith("/") && pathStart(location) == 0;
     }
 
-    static String path(String location)
+    /// Without the scheme and authority.
+    public static String path(String location)
     {
         return location.substring(pathStart(location));
     }

@@ -1,5 +1,6 @@
 package io.serac.plugin;
 
+import io.serac.catalog.Locations;
 import org.apache.iceberg.Files;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -16,7 +17,7 @@ public final class LocalFileIo
 {
     public static Path path(String location)
     {
-        return Path.of(location.replaceFirst("^file:(//)?", ""));
+        return Path.of(Locations.path(location));
     }
 
     @Override

@@ -27,22 +27,27 @@ public record Folders(String table, String data, String metadata)
 
     public boolean contain(String location)
     {
-        return all().anyMatch(folder -> Locations.isWithin(location, folder));
+        return containCanonical(Locations.canonical(location));
     }
 
     boolean overlap(Folders other)
     {
-        return other.all().anyMatch(this::contain) || all().anyMatch(other::contain);
+        return containOneOf(other) || other.containOneOf(this);
     }
 
     long retainedBytes()
     {
-        return all().mapToLong(SizeOf::estimatedSizeOf).sum();
+        return Stream.of(table, data, metadata).mapToLong(SizeOf::estimatedSizeOf).sum();
     }
 
-    private Stream<String> all()
+    private boolean containOneOf(Folders other)
     {
-        return Stream.of(table, data, metadata);
+        return containCanonical(other.table) || containCanonical(other.data) || containCanonical(other.metadata);
+    }
+
+    private boolean containCanonical(String location)
+    {
+        return Locations.hasPrefix(location, table) || Locations.hasPrefix(location, data) || Locations.hasPrefix(location, metadata);
     }
 
     private static String canonical(CatalogTable table, String recorded)

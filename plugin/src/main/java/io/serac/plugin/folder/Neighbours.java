@@ -7,6 +7,7 @@ import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CatalogTable;
 import io.serac.catalog.Locations;
 import io.serac.catalog.SeracCatalog;
+import io.serac.catalog.backend.MetadataFileName;
 import io.serac.common.BoundedCache;
 import io.serac.plugin.connector.TableAccess;
 import io.trino.spi.TrinoException;
@@ -61,7 +62,7 @@ public record Neighbours(SeracCatalog catalog, FolderConfig config, ExecutorServ
             return List.of();
         }
         List<Callable<Optional<CatalogTable>>> loads = catalog.listTablesWithHidden(session).stream()
-                .filter(listed -> listed.version().map(knownFolders::getIfPresent).map(folders::overlap).orElse(true))
+                .filter(listed -> listed.metadataFile().map(knownFolders::getIfPresent).map(folders::overlap).orElse(true))
                 .map(listed -> listed.name().toTrino())
                 .distinct()
                 .filter(name -> !name.equals(table))
@@ -80,7 +81,7 @@ public record Neighbours(SeracCatalog catalog, FolderConfig config, ExecutorServ
         try {
             return catalog.loadTable(session, name).filter(other -> {
                 Folders theirs = Folders.of(other);
-                Optional.ofNullable(other.metadata().metadataFileLocation()).ifPresent(file -> knownFolders.put(file, theirs));
+                Optional.ofNullable(other.metadata().metadataFileLocation()).filter(MetadataFileName::isUnique).ifPresent(file -> knownFolders.put(file, theirs));
                 return theirs.overlap(folders);
             });
         }
