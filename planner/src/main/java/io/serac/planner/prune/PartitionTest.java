@@ -1,7 +1,5 @@
 package io.serac.planner.prune;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import io.airlift.slice.Slice;
 import io.serac.common.filter.Filter.In;
 import io.serac.common.filter.Filter.Leaf;
@@ -47,10 +45,9 @@ final class PartitionTest
         this.test = test;
         this.resultType = resultType;
         sourceType = leaf.column().type();
-        List<String> parts = Splitter.on(CharMatcher.anyOf("[]")).omitEmptyStrings().splitToList(field.transform());
-        transform = parts.getFirst();
+        transform = field.function();
         timeUnit = field.timeUnit();
-        parameter = parts.size() > 1 ? Integer.parseInt(parts.get(1)) : 0;
+        parameter = field.parameter();
         buckets = transform.equals("bucket") && leaf instanceof In<Column> in ? buckets(in.domain().getValues(), parameter) : null;
     }
 

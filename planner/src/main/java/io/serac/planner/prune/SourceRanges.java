@@ -3,6 +3,7 @@ package io.serac.planner.prune;
 import io.airlift.slice.Slice;
 import io.airlift.slice.SliceUtf8;
 import io.serac.planner.manifest.Bounds;
+import io.serac.planner.schema.TimeSpan;
 import io.serac.planner.schema.Values;
 import io.trino.spi.type.DateType;
 import io.trino.spi.type.Int128;
@@ -12,7 +13,6 @@ import io.trino.spi.type.VarcharType;
 import org.jspecify.annotations.Nullable;
 
 import java.math.BigInteger;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -23,21 +23,13 @@ import static io.airlift.slice.Slices.wrappedBuffer;
 /// Inverts the transforms that keep order: from a range of partition values to the range of source values behind them.
 public final class SourceRanges
 {
-    private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
-    // Well inside what every temporal type can hold
-    private static final long MAX_YEARS = 50_000;
-
     private SourceRanges() {}
 
     public static Bounds ofTime(Type sourceType, ChronoUnit unit, long lower, long upper)
     {
-        long limit = ChronoUnit.YEARS.getDuration().multipliedBy(MAX_YEARS).dividedBy(unit.getDuration());
-        if (lower < -limit || upper > limit) {
+        if (!(TimeSpan.of(unit, lower, upper).orElse(null) instanceof TimeSpan(LocalDateTime start, LocalDateTime end))) {
             return Bounds.between(null, null);
         }
-        // Iceberg 0.10 and older stored times before 1970 one unit too high
-        LocalDateTime start = EPOCH.plus(lower <= 0 ? lower - 1 : lower, unit);
-        LocalDateTime end = EPOCH.plus(upper + 1, unit);
         if (sourceType instanceof DateType) {
             return Bounds.between(start.toLocalDate().toEpochDay(), end.toLocalDate().toEpochDay() - 1);
         }

@@ -46,8 +46,7 @@ public enum CalendarFunction
     HOUR(Result.CYCLIC_NUMBER, HOURS, hour -> Math.floorMod(hour, 24));
 
     private static final long MICROSECONDS_PER_HOUR = 1000L * MILLISECONDS_PER_HOUR;
-    // 50,000 years either side of 1970, well inside what every timestamp type can hold
-    private static final long MAX_HOUR = 50_000L * 365 * 24;
+    private static final long MAX_HOUR = TimeSpan.MAX_YEARS * 365 * 24;
 
     private enum Result
     {

@@ -73,6 +73,11 @@ public record Column(int id, List<Integer> parents, String name, Type type, Opti
         return computation.map(Computation::source).orElse(this);
     }
 
+    public Optional<CalendarFunction> calendarFunction()
+    {
+        return computation.orElse(null) instanceof Computation.Calendar calendar ? Optional.of(calendar.function()) : Optional.empty();
+    }
+
     public Optional<HiddenColumn> hidden()
     {
         return HiddenColumn.withId(id);

@@ -1,5 +1,7 @@
 package io.serac.planner.schema;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.trino.spi.predicate.NullableValue;
 import io.trino.spi.type.Type;
 
@@ -11,29 +13,38 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 
 /// A function of a column that is far cheaper over a whole block than row by row, as the engine would run it.
-/// With neither `element` nor `calendar` it is `cardinality`.
 ///
-/// @param element what `contains` looks for
-public record Computation(Column source, Optional<NullableValue> element, Optional<CalendarFunction> calendar)
+/// In JSON the fields tell the kinds apart, as Trino's serializer of handles writes no type inside an `Optional`.
+@JsonTypeInfo(use = JsonTypeInfo.Id.DEDUCTION, defaultImpl = Computation.Cardinality.class)
+@JsonSubTypes({
+        @JsonSubTypes.Type(Computation.Cardinality.class),
+        @JsonSubTypes.Type(Computation.Contains.class),
+        @JsonSubTypes.Type(Computation.Calendar.class),
+})
+public sealed interface Computation
 {
-    public static Column cardinality(Column source)
+    Column source();
+
+    record Cardinality(Column source)
+            implements Computation {}
+
+    record Contains(Column source, NullableValue element)
+            implements Computation {}
+
+    record Calendar(Column source, CalendarFunction function)
+            implements Computation {}
+
+    default Column asColumn()
     {
-        return new Computation(source, Optional.empty(), Optional.empty()).asColumn("cardinality", BIGINT);
+        return switch (this) {
+            case Cardinality(Column source) -> column("cardinality(%s)".formatted(source), BIGINT);
+            case Contains(Column source, NullableValue element) -> column("contains(%s, %s)".formatted(source, element.getType().getObjectValue(element.asBlock(), 0)), BOOLEAN);
+            case Calendar(Column source, CalendarFunction function) -> column("%s(%s)".formatted(function.name().toLowerCase(Locale.ROOT), source), function.resultType(source.type()));
+        };
     }
 
-    public static Column contains(Column source, NullableValue element)
+    private Column column(String name, Type type)
     {
-        return new Computation(source, Optional.of(element), Optional.empty()).asColumn("contains", BOOLEAN);
-    }
-
-    public static Column calendar(Column source, CalendarFunction function)
-    {
-        return new Computation(source, Optional.empty(), Optional.of(function)).asColumn(function.name().toLowerCase(Locale.ROOT), function.resultType(source.type()));
-    }
-
-    private Column asColumn(String function, Type type)
-    {
-        String argument = element.map(value -> ", " + value.getType().getObjectValue(value.asBlock(), 0)).orElse("");
-        return new Column(HiddenColumn.COMPUTED.column().id(), List.of(), "%s(%s%s)".formatted(function, source.name(), argument), type, Optional.of(this));
+        return new Column(HiddenColumn.COMPUTED.column().id(), List.of(), name, type, Optional.of(this));
     }
 }

@@ -12,14 +12,11 @@ import org.apache.iceberg.transforms.UnknownTransform;
 import org.jspecify.annotations.Nullable;
 
 import java.net.URLEncoder;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,9 +47,16 @@ public record Layout(int specId, List<Field> fields)
             return Optional.ofNullable(TIME_UNITS.get(transform));
         }
 
-        public OptionalInt bucketCount()
+        /// The transform without its parameter.
+        public String function()
         {
-            return transform.matches("bucket\\[\\d+]") ? OptionalInt.of(Integer.parseInt(transform, "bucket[".length(), transform.length() - 1, 10)) : OptionalInt.empty();
+            return transform.endsWith("]") ? transform.substring(0, Math.max(0, transform.indexOf('['))) : transform;
+        }
+
+        /// The number of buckets, or the width of a truncation. Only for a field that has a [#resultType]; zero for other transforms.
+        public int parameter()
+        {
+            return transform.endsWith("]") ? Integer.parseInt(transform, function().length() + 1, transform.length() - 1, 10) : 0;
         }
 
         /// Empty if the source type or the transform is unknown.
@@ -111,14 +115,13 @@ public record Layout(int specId, List<Field> fields)
     /// The value that a column has in all rows of the partition, if it is a [CalendarFunction] and the partition is fine enough.
     public Optional<NullableValue> calendarValue(Partition partition, Column column)
     {
-        CalendarFunction function = column.computation().flatMap(Computation::calendar).orElse(null);
+        CalendarFunction function = column.calendarFunction().orElse(null);
         for (int position = 0; function != null && position < fields.size(); position++) {
             Field field = fields.get(position);
             Optional<ChronoUnit> unit = field.timeUnit().filter(found -> field.sourceId() == column.source().id() && found.compareTo(function.grain()) <= 0);
-            // Iceberg 0.10 and older stored times before 1970 one unit too high
-            if (unit.isPresent() && partition.values().get(position) instanceof Long count && count > 0) {
-                LocalDateTime epoch = LocalDate.EPOCH.atStartOfDay();
-                return Optional.of(NullableValue.of(column.type(), function.value(column.source().type(), ChronoUnit.HOURS.between(epoch, epoch.plus(count, unit.get())))));
+            if (unit.isPresent() && partition.values().get(position) instanceof Long count
+                    && TimeSpan.of(unit.get(), count, count).orElse(null) instanceof TimeSpan span && span.lastsOne(unit.get())) {
+                return Optional.of(NullableValue.of(column.type(), function.value(column.source().type(), span.firstHour())));
             }
         }
         return Optional.empty();

@@ -48,6 +48,6 @@ public record Bucketing(Column column, int count)
 
     private static int bucketCount(Layout.Field field, Column column)
     {
-        return field.sourceId() == column.id() ? field.bucketCount().orElse(1) : 1;
+        return field.sourceId() == column.id() && field.function().equals("bucket") && field.resultType().isPresent() ? field.parameter() : 1;
     }
 }

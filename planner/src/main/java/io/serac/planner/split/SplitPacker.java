@@ -23,10 +23,10 @@ public final class SplitPacker
     private static final int SPLITS_PER_CORE = 4;
     private static final long MIN_SPLIT_BYTES = 2 << 20;
 
-    /// @param openFileBytes what opening a file costs, as so many bytes read
     // Each part opens its file again, and without a page index fetches its row group's chunks from their start
     private static final int MIN_OPENS_PER_PART = 16;
 
+    /// @param openFileBytes what opening a file costs, as so many bytes read
     /// @param cores in the whole cluster
     public record Sizing(long maxSplitBytes, long openFileBytes, int cores) {}
 

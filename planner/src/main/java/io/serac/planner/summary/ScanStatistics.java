@@ -14,7 +14,6 @@ import io.serac.planner.prune.ManifestMatch;
 import io.serac.planner.prune.Residual;
 import io.serac.planner.schema.CalendarFunction;
 import io.serac.planner.schema.Column;
-import io.serac.planner.schema.Computation;
 import io.serac.planner.schema.Values;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.statistics.ColumnStatistics;
@@ -140,7 +139,7 @@ public final class ScanStatistics
             Totals columnTotals = totals.get(source);
             if (columnTotals != null) {
                 ColumnStatistics stored = column(source, columnTotals, domains.getOrDefault(source, Domain.all(source.type())), rowCount);
-                statistics.setColumnStatistics(column, column.computation().flatMap(Computation::calendar).map(function -> calendar(function, stored, columnTotals.bounds(), rowCount)).orElse(stored));
+                statistics.setColumnStatistics(column, column.calendarFunction().map(function -> calendar(function, stored, columnTotals.bounds(), rowCount)).orElse(stored));
             }
         }
         return statistics.build();

@@ -1,6 +1,7 @@
 package io.serac.plugin.read;
 
 import io.serac.common.filter.Filter;
+import io.serac.planner.schema.CalendarFunction;
 import io.serac.planner.schema.Column;
 import io.serac.planner.schema.Computation;
 import io.serac.plugin.batch.BlockFilter;
@@ -29,17 +30,15 @@ final class ComputedBlocks
     /// The function keeps state between blocks, and serves one thread.
     static UnaryOperator<Block> function(Computation computation)
     {
-        if (computation.calendar().isPresent()) {
-            return new CalendarBlocks(computation.calendar().get(), computation.source().type());
-        }
-        if (computation.element().isEmpty()) {
-            return computation.source().type() instanceof MapType
-                    ? maps -> sizes(maps, toColumnarMap(maps)::getEntryCount)
-                    : arrays -> sizes(arrays, toColumnarArray(arrays)::getLength);
-        }
-        NullableValue element = computation.element().get();
-        BlockFilter<Column> equal = new BlockFilter<>(Filter.in(computation.source(), Domain.singleValue(element.getType(), element.getValue())));
-        return arrays -> contains(arrays, equal);
+        return switch (computation) {
+            case Computation.Calendar(Column source, CalendarFunction function) -> new CalendarBlocks(function, source.type());
+            case Computation.Cardinality(Column source) when source.type() instanceof MapType -> maps -> sizes(maps, toColumnarMap(maps)::getEntryCount);
+            case Computation.Cardinality _ -> arrays -> sizes(arrays, toColumnarArray(arrays)::getLength);
+            case Computation.Contains(Column source, NullableValue element) -> {
+                BlockFilter<Column> equal = new BlockFilter<>(Filter.in(source, Domain.singleValue(element.getType(), element.getValue())));
+                yield arrays -> contains(arrays, equal);
+            }
+        };
     }
 
     private static Block sizes(Block collections, IntUnaryOperator size)

@@ -57,7 +57,7 @@ public final class TableReader
         try {
             FileConstants constants = constants(file);
             FileRequest request = new FileRequest(columns, residual(file), file.part(), positionDeletes.liveRows(file), constants);
-            if (!needsContent(file, columns)) {
+            if (ConstantRows.suffice(constants, columns, request.filter())) {
                 open.close();
                 return new ConstantRows(constants, request);
             }
@@ -80,7 +80,8 @@ public final class TableReader
     {
         OpenFile open = files.open(file.file());
         try {
-            return Derivation.read(open, constants(file), new FileRequest(columns, Filter.all(), ScanFile.Part.WHOLE, RowSelection.only(sortedPositions), constants(file)), List.of());
+            FileConstants constants = constants(file);
+            return Derivation.read(open, constants, new FileRequest(columns, Filter.all(), ScanFile.Part.WHOLE, RowSelection.only(sortedPositions), constants), List.of());
         }
         catch (RuntimeException e) {
             open.close();

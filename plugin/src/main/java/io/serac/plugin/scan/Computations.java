@@ -61,7 +61,7 @@ final class Computations
         if (call.getFunctionName().equals(CARDINALITY)) {
             return columns.apply(arguments.getFirst())
                     .filter(column -> column.type() instanceof ArrayType || column.type() instanceof MapType)
-                    .map(Computation::cardinality);
+                    .map(column -> new Computation.Cardinality(column).asColumn());
         }
         if (call.getFunctionName().equals(CONTAINS)
                 && arguments.getLast() instanceof Constant element
@@ -70,11 +70,11 @@ final class Computations
                 && !TypeUtils.isFloatingPointNaN(element.getType(), element.getValue())) {
             return columns.apply(arguments.getFirst())
                     .filter(column -> column.type() instanceof ArrayType array && array.getElementType().equals(element.getType()))
-                    .map(column -> Computation.contains(column, NullableValue.of(element.getType(), element.getValue())));
+                    .map(column -> new Computation.Contains(column, NullableValue.of(element.getType(), element.getValue())).asColumn());
         }
         return calendarFunction(call).flatMap(function -> columns.apply(arguments.getLast())
                 .filter(column -> column.computation().isEmpty() && TIMESTAMPS.contains(column.type()))
-                .map(column -> Computation.calendar(column, function)));
+                .map(column -> new Computation.Calendar(column, function).asColumn()));
     }
 
     private static Optional<CalendarFunction> calendarFunction(Call call)

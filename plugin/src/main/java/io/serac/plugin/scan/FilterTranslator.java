@@ -4,7 +4,6 @@ import io.airlift.slice.Slice;
 import io.serac.common.filter.Filter;
 import io.serac.common.filter.LikePattern;
 import io.serac.planner.schema.Column;
-import io.serac.planner.schema.Computation;
 import io.serac.planner.schema.IcebergTypes;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.expression.Call;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.expression.StandardFunctions.AND_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.BETWEEN_FUNCTION_NAME;
 import static io.trino.spi.expression.StandardFunctions.EQUAL_OPERATOR_FUNCTION_NAME;
@@ -45,6 +45,8 @@ import static io.trino.spi.type.VarcharType.VARCHAR;
 /// Translates the engine's expressions into filters that match exactly the same rows, where it can.
 public record FilterTranslator(Map<String, ColumnHandle> assignments)
 {
+    private static final FunctionName STARTS_WITH = new FunctionName("starts_with");
+
     /// The part of the domains that a scan can enforce.
     public static Filter<Column> enforceable(TupleDomain<ColumnHandle> domains)
     {
@@ -57,7 +59,7 @@ public record FilterTranslator(Map<String, ColumnHandle> assignments)
     {
         return filter.rewrite(leaf -> {
             Column source = leaf.column().source();
-            return leaf.column().computation().flatMap(Computation::calendar)
+            return leaf.column().calendarFunction()
                     .flatMap(function -> function.preimage(source.type(), ((Filter.In<Column>) leaf).domain()))
                     .map(domain -> Filter.in(source, domain))
                     .orElse(leaf);
@@ -100,6 +102,12 @@ public record FilterTranslator(Map<String, ColumnHandle> assignments)
             return column(arguments.getFirst())
                     .filter(column -> column.type().equals(VARCHAR))
                     .flatMap(column -> pattern(arguments.subList(1, arguments.size())).map(pattern -> new Filter.Like<>(column, pattern, negated)));
+        }
+        if (name.equals(STARTS_WITH) && arguments.getLast() instanceof Constant constant && constant.getValue() instanceof Slice prefix) {
+            // A pattern is text, which cannot hold bytes that are not UTF-8
+            return column(arguments.getFirst())
+                    .filter(column -> column.type().equals(VARCHAR) && utf8Slice(prefix.toStringUtf8()).equals(prefix))
+                    .map(column -> new Filter.Like<>(column, new LikePattern(List.of(prefix.toStringUtf8(), "")), negated));
         }
         // Against a constant that is not null, the two differ only in how they negate
         return comparison(name.equals(IDENTICAL_OPERATOR_FUNCTION_NAME) && !negated ? EQUAL_OPERATOR_FUNCTION_NAME : name, arguments, negated);

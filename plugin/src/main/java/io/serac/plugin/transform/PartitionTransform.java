@@ -30,8 +30,6 @@ import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
@@ -43,7 +41,6 @@ import static java.lang.Math.floorMod;
 /// One of Iceberg's transforms, bound to a source type. It has no state, so threads may share it.
 public final class PartitionTransform
 {
-    private static final Pattern SPELLING = Pattern.compile("(identity|year|month|day|hour)|(bucket|truncate)\\[([1-9]\\d{0,9})]");
     private static final long MICROSECONDS_PER_HOUR = MICROSECONDS_PER_DAY / 24;
     private static final int EPOCH_YEAR = 1970;
 
@@ -84,13 +81,11 @@ public final class PartitionTransform
     /// @param field any but a void one
     public static PartitionTransform of(Layout.Field field)
     {
-        Matcher spelling = SPELLING.matcher(field.transform());
-        if (!spelling.matches() || field.resultType().isEmpty()) {
+        if (field.alwaysNull() || field.resultType().isEmpty()) {
             throw new TrinoException(NOT_SUPPORTED, "Cannot compute transform %s of '%s'".formatted(field.transform(), field.name()));
         }
-        boolean plain = spelling.group(1) != null;
-        Kind kind = Kind.valueOf(spelling.group(plain ? 1 : 2).toUpperCase(Locale.ENGLISH));
-        return new PartitionTransform(field.name(), kind, plain ? 0 : Integer.parseInt(spelling.group(3)), field.sourceType().orElseThrow(), field.resultType().orElseThrow());
+        Kind kind = Kind.valueOf(field.function().toUpperCase(Locale.ENGLISH));
+        return new PartitionTransform(field.name(), kind, field.parameter(), field.sourceType().orElseThrow(), field.resultType().orElseThrow());
     }
 
     public static int bucketOfNumber(long value, int count)

@@ -9,6 +9,7 @@ import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expressions;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -76,6 +78,17 @@ public class TestForeignMetadata
             assertThat(table.column("SELECT x FROM %s WHERE x >= 0 AND x < 1")).containsExactly(-0.0);
             assertThat(table.column("SELECT x FROM %s WHERE x < 0 AND x > -1")).isEmpty();
         }
+    }
+
+    @Test
+    public void testPartitionBeyondAnyCalendar()
+    {
+        Schema schema = new Schema(optional(1, "ts", Types.TimestampType.withoutZone()));
+        ForeignTable table = ForeignTable.create("absurd_year", schema, PartitionSpec.builderFor(schema).year("ts").build(), 2);
+        DataFile file = table.write(List.of(row(LocalDateTime.of(2024, 5, 1, 0, 0)))).getFirst();
+        StructLike partition = ForeignTable.record(table.table().spec().partitionType(), List.of(Integer.MAX_VALUE));
+        table.table().newAppend().appendFile(DataFiles.builder(table.table().spec()).copy(file).withPartition(partition).build()).commit();
+        assertThat(table.column("SELECT year(ts) FROM %s")).containsExactly(2024L);
     }
 
     @Test

@@ -137,6 +137,7 @@ public class TestPushdownEquivalence
             case 7 -> "%s %s %s".formatted(table.pick(List.of("year(ts) - 1970", "year(d) - 1970", "cardinality(tags)", "length(s)", "CAST(b AS integer)")), table.pick(List.of("=", "<", ">")), table.random().nextInt(2));
             case 8 -> not + table.pick(List.of(
                     "year(ts) = 1969",
+                    "starts_with(s, %s)".formatted(table.pick(List.of("''", "'a'", "'a%'", "'b_'", "'€'", table.literal("s")))),
                     "date(ts) >= date(%s)".formatted(table.literal("ts")),
                     "date_trunc('month', ts) = TIMESTAMP '1969-12-01 00:00 UTC'",
                     "contains(tags, %s)".formatted(table.literal("s"))));

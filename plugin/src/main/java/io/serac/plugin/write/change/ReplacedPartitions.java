@@ -22,22 +22,17 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 import static io.trino.spi.type.BigintType.BIGINT;
-import static java.util.Objects.requireNonNull;
 
 /// Finds the rows that belong to some partitions of one spec, in files of any spec.
 public record ReplacedPartitions(Schema schema, Layout layout, Set<Partition> partitions, TypeManager typeManager, PageIndexerFactory indexers)
 {
-    private static final Map<String, ChronoUnit> TIME_UNITS = Map.of("year", ChronoUnit.YEARS, "month", ChronoUnit.MONTHS, "day", ChronoUnit.DAYS, "hour", ChronoUnit.HOURS);
-
     /// A file of another spec has to be read, unless its metrics rule it out.
     public Removals find(TableRows table)
     {
@@ -63,7 +58,7 @@ public record ReplacedPartitions(Schema schema, Layout layout, Set<Partition> pa
         for (int index = 0; index < layout.fields().size(); index++) {
             Layout.Field field = layout.fields().get(index);
             Column source = Column.find(schema, field.sourceId(), typeManager).orElse(null);
-            if (source != null && (field.identity() ? !IcebergTypes.isFloatingPoint(source.type()) : TIME_UNITS.containsKey(field.transform()))) {
+            if (source != null && (field.identity() ? !IcebergTypes.isFloatingPoint(source.type()) : field.timeUnit().isPresent())) {
                 int place = index;
                 terms.add(Filter.in(source, Domain.union(partitions.stream().map(partition -> sourceValues(field, source.type(), partition.values().get(place))).toList())));
             }
@@ -79,7 +74,7 @@ public record ReplacedPartitions(Schema schema, Layout layout, Set<Partition> pa
         if (field.identity()) {
             return Domain.singleValue(type, Values.fromIceberg(type, value));
         }
-        Bounds bounds = SourceRanges.ofTime(type, requireNonNull(TIME_UNITS.get(field.transform())), (long) value, (long) value);
+        Bounds bounds = SourceRanges.ofTime(type, field.timeUnit().orElseThrow(), (long) value, (long) value);
         return bounds.low() == null || bounds.high() == null ? Domain.notNull(type) : Domain.create(ValueSet.ofRanges(Range.range(type, bounds.low(), true, bounds.high(), true)), false);
     }
 
