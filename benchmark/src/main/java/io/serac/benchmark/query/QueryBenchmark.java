@@ -2,8 +2,6 @@ package io.serac.benchmark.query;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
-import com.google.common.collect.HashBasedTable;
-import com.google.common.collect.Table;
 import io.serac.server.Checkout;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,12 +12,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 
@@ -30,10 +27,13 @@ public final class QueryBenchmark
     @Option(names = "--scale", description = "Multiplies the numbers of rows, files and tables")
     private double scale = 1;
 
-    @Option(names = "--seconds", description = "How long to repeat each statement")
-    private double seconds = 2.5;
+    @Option(names = "--seconds", description = "Repeat every statement for at least this long")
+    private double seconds;
 
-    @Option(names = "--minutes", description = "Repeat less, so as to end in this time")
+    @Option(names = "--tie-seconds", description = "Repeat a statement for up to this long while neither connector is clearly ahead")
+    private double tieSeconds = 20;
+
+    @Option(names = "--minutes", description = "Stop after this time, once each statement has had two rounds")
     private double minutes = 8.5;
 
     @Option(names = "--only", paramLabel = "REGEX", description = "Run only the statements whose names contain a match")
@@ -72,53 +72,63 @@ public final class QueryBenchmark
         chosen.stream().map(Workload::catalog).distinct().filter(catalog -> !catalog.isInstalled())
                 .forEach(catalog -> System.err.printf("Leaving out %s, whose server is not installed: run .ci/services%n", catalog.label()));
 
-        Deque<Workload> pending = new ArrayDeque<>(chosen.stream().filter(workload -> workload.catalog().isInstalled()).toList());
+        chosen.stream().filter(workload -> workload.catalog().isInstalled()).map(Result::start).forEach(results::add);
         // A server that dies is replaced
-        while (!pending.isEmpty()) {
-            try (Lakehouse lakehouse = new Lakehouse(Checkout.current(), scale)) {
-                race(lakehouse, pending);
+        while (nextRace().isPresent()) {
+            try (Lakehouse lakehouse = new Lakehouse(Checkout.current(), scale); Sessions sessions = new Sessions(lakehouse)) {
+                race(sessions);
             }
         }
         System.out.print(writeReport());
         System.err.printf("Wrote results.md and results.svg to %s after %s s%n", output, stopwatch.elapsed().toSeconds());
-        return failures.isEmpty() && results.stream().allMatch(result -> result.wrong().isEmpty()) ? 0 : 1;
+        return failures.isEmpty() && results.stream().allMatch(result -> result.trial().wrong().isEmpty()) ? 0 : 1;
     }
 
-    private void race(Lakehouse lakehouse, Deque<Workload> pending)
-            throws IOException
+    private void race(Sessions sessions)
     {
-        Table<Engine, Catalog, Session> connectors = HashBasedTable.create();
-        forEach(lakehouse, pending, workload -> lakehouse.require(workload.dataset()));
-        forEach(lakehouse, pending, workload -> lakehouse.require(workload.catalog()));
-        System.err.printf("%4d s  Warming up%n", stopwatch.elapsed().toSeconds());
-        forEach(lakehouse, pending, workload -> new Race(lakehouse, connectors, workload).rehearse());
-        forEach(lakehouse, pending, workload -> {
-            // Half of a statement's share, as cold runs and the least number of rounds come on top
-            double share = (minutes * 60 - stopwatch.elapsed().toSeconds()) / pending.size() / 2;
-            Result result = new Race(lakehouse, connectors, workload).run(Duration.ofMillis(Math.round(Math.clamp(share, 0, seconds) * 1000)));
-            System.err.printf("%4d s  %s  %s%n", stopwatch.elapsed().toSeconds(), workload.label(), result.warm());
-            pending.remove(workload);
-            results.add(result);
-            writeReport();
-        });
+        Lakehouse lakehouse = sessions.lakehouse();
+        for (Result result : List.copyOf(results)) {
+            attempt(lakehouse, result.workload(), () -> lakehouse.require(result.workload().dataset()));
+        }
+        for (Result result : List.copyOf(results)) {
+            attempt(lakehouse, result.workload(), () -> lakehouse.require(result.workload().catalog()));
+        }
+        while (lakehouse.isRunning() && nextRace().orElse(null) instanceof Race race) {
+            attempt(lakehouse, race.workload(), () -> {
+                race.runTwoRounds(sessions);
+                System.err.printf("%4d s  %s%n", stopwatch.elapsed().toSeconds(), race);
+                writeReport();
+            });
+        }
+    }
+
+    private Optional<Race> nextRace()
+    {
+        boolean hasTime = stopwatch.elapsed().compareTo(duration(minutes * 60)) < 0;
+        return results.stream()
+                .flatMap(Result::races)
+                .filter(race -> !race.hasBegun() || (hasTime && !race.isOver(duration(seconds), duration(tieSeconds))))
+                .min(Race.urgency());
     }
 
     /// A workload that fails is reported and dropped, and the rest go on.
-    private void forEach(Lakehouse lakehouse, Deque<Workload> pending, Task task)
+    private void attempt(Lakehouse lakehouse, Workload workload, Task task)
     {
-        for (Workload workload : List.copyOf(pending)) {
-            if (!lakehouse.isRunning()) {
-                return;
-            }
-            try {
-                task.run(workload);
-            }
-            catch (Exception | AssertionError e) {
-                System.err.printf("%s FAILED: %s%n", workload.label(), e);
-                failures.put(workload, Throwables.getRootCause(e).toString());
-                pending.remove(workload);
+        try {
+            if (lakehouse.isRunning()) {
+                task.run();
             }
         }
+        catch (Exception | AssertionError e) {
+            System.err.printf("%s FAILED: %s%n", workload.label(), e);
+            failures.put(workload, Throwables.getRootCause(e).toString());
+            results.removeIf(result -> result.workload().equals(workload));
+        }
+    }
+
+    private static Duration duration(double seconds)
+    {
+        return Duration.ofMillis(Math.round(seconds * 1000));
     }
 
     private String writeReport()
@@ -132,7 +142,7 @@ public final class QueryBenchmark
 
     private interface Task
     {
-        void run(Workload workload)
+        void run()
                 throws Exception;
     }
 }

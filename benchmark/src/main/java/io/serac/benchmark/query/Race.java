@@ -1,178 +1,101 @@
 package io.serac.benchmark.query;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Maps;
-import com.google.common.collect.Table;
-import org.jspecify.annotations.Nullable;
+import com.google.common.collect.Comparators;
 
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.EnumSet;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Comparator.comparingInt;
 
-/// Times workloads on each engine that can run them, in turns, and compares the answers.
+/// One workload's rounds, with warm caches or with empty ones. They are run two at a time, between those of other races,
+/// so that no statement has all of its rounds while the JVM is still compiling.
 final class Race
 {
-    private static final int MIN_WARM_ROUNDS = 3;
-    private static final int MAX_COLD_ROUNDS = 3;
-    // Statements that use this up in fewer rounds need no more to warm up
-    private static final Duration LONG = Duration.ofSeconds(5);
+    // The fewest that can decide a race
+    private static final int MIN_COMPARED_ROUNDS = 6;
+    private static final int MIN_LONE_ROUNDS = 2;
 
-    private final Lakehouse lakehouse;
-    private final Table<Engine, Catalog, Session> connectors;
-    private final Workload workload;
-    private final Step step;
-    private final List<Engine> engines;
-    private final Set<Engine> wrong = EnumSet.noneOf(Engine.class);
-    private @Nullable List<List<String>> expected;
+    private final Trial trial;
+    private final boolean cold;
+    private final List<Map<Engine, Cost>> costs = new ArrayList<>();
+    private Duration spent = Duration.ZERO;
 
-    /// @param connectors the warm sessions, which races share and add to
-    Race(Lakehouse lakehouse, Table<Engine, Catalog, Session> connectors, Workload workload)
+    Race(Trial trial, boolean cold)
     {
-        this.lakehouse = lakehouse;
-        this.connectors = connectors;
-        this.workload = workload;
-        this.step = workload.step();
-        this.engines = workload.engines();
+        this.trial = trial;
+        this.cold = cold;
     }
 
-    /// Runs a scan or a copy once on each connector. Otherwise only the bundled one, which wrote the tables, would have compiled code.
-    void rehearse()
-            throws SQLException, IOException
+    Workload workload()
     {
-        for (Engine engine : engines) {
-            if (engine != Engine.DUCKDB && (engines.contains(Engine.DUCKDB) || step.sql().startsWith("CREATE TABLE target"))) {
-                run(engine, connector(engine), false);
-            }
-        }
+        return trial.workload();
     }
 
-    Result run(Duration budget)
-            throws SQLException, IOException
+    /// Warm races leave out their first two rounds, or their first quarter.
+    Rounds rounds()
     {
-        Map<Engine, Cost> warm = warm(budget);
-        return new Result(workload, warm, step.timedCold() ? cold(budget.dividedBy(2)) : Map.of(), wrong);
+        int warmUp = cold || costs.size() <= 2 ? 0 : Math.max(2, costs.size() / 8 * 2);
+        return new Rounds(List.copyOf(costs.subList(warmUp, costs.size())));
     }
 
-    private Map<Engine, Cost> warm(Duration budget)
-            throws SQLException, IOException
+    boolean hasBegun()
     {
-        ListMultimap<Engine, Cost> costs = ArrayListMultimap.create();
-        try (Session duckDb = engines.contains(Engine.DUCKDB) ? Engine.DUCKDB.open(lakehouse, workload) : null) {
-            Stopwatch stopwatch = Stopwatch.createStarted();
-            for (int round = 0; stopwatch.elapsed().compareTo(round < MIN_WARM_ROUNDS ? LONG.plus(budget) : budget) < 0; round++) {
-                for (Engine engine : inTurn(round)) {
-                    costs.put(engine, run(engine, engine == Engine.DUCKDB ? requireNonNull(duckDb) : connector(engine), round == 0));
-                }
-            }
-        }
-        return Maps.toMap(engines, engine -> Cost.median(costs.get(engine).subList(Math.ceilDiv(costs.get(engine).size() - 1, 3), costs.get(engine).size())));
+        return !costs.isEmpty();
     }
 
-    private Map<Engine, Cost> cold(Duration budget)
+    /// Races take turns until each has the rounds that could decide it. After that they share the time.
+    static Comparator<Race> urgency()
+    {
+        return Comparator.<Race>comparingInt(race -> race.lacksRounds() ? race.costs.size() : Integer.MAX_VALUE).thenComparing(race -> race.lacksRounds() ? Duration.ZERO : race.spent);
+    }
+
+    /// @param least how long any race goes on
+    /// @param most how long a close one does
+    boolean isOver(Duration least, Duration most)
+    {
+        return !lacksRounds() && spent.compareTo(isCompared() && !rounds().isDecided() ? Comparators.max(least, most) : least) >= 0;
+    }
+
+    /// Whoever runs next pays for the garbage and the compiling that the last one caused, so the order alternates, as does who begins.
+    void runTwoRounds(Sessions sessions)
             throws SQLException, IOException
     {
-        ListMultimap<Engine, Cost> costs = ArrayListMultimap.create();
         Stopwatch stopwatch = Stopwatch.createStarted();
-        for (int round = 0; round == 0 || (round < MAX_COLD_ROUNDS && stopwatch.elapsed().compareTo(budget) < 0); round++) {
-            for (Engine engine : inTurn(round)) {
-                try (Session session = engine.open(lakehouse, workload)) {
-                    costs.put(engine, run(engine, session, false));
-                }
+        List<Engine> first = costs.size() % 4 == 0 ? workload().engines() : workload().engines().reversed();
+        for (List<Engine> order : List.of(first, first.reversed())) {
+            Map<Engine, Cost> round = new EnumMap<>(Engine.class);
+            for (Engine engine : order) {
+                round.put(engine, cold ? trial.runCold(sessions, engine) : trial.runWarm(sessions, engine, costs.isEmpty()));
             }
+            costs.add(round);
         }
-        return Maps.toMap(engines, engine -> Cost.median(costs.get(engine)));
+        spent = spent.plus(stopwatch.elapsed());
     }
 
-    /// Whoever runs next pays for the garbage and the compiling that the last one caused, so the order alternates.
-    private List<Engine> inTurn(int round)
+    @Override
+    public String toString()
     {
-        return round % 2 == 0 ? engines : engines.reversed();
+        return "%s%s  %s".formatted(workload().label(), cold ? ", cold" : "", rounds());
     }
 
-    private Session connector(Engine engine)
-            throws SQLException, IOException
+    private boolean lacksRounds()
     {
-        if (!connectors.contains(engine, workload.catalog())) {
-            connectors.put(engine, workload.catalog(), engine.open(lakehouse, workload));
+        if (isCompared()) {
+            return rounds().costs().size() < MIN_COMPARED_ROUNDS;
         }
-        return requireNonNull(connectors.get(engine, workload.catalog()));
+        // A new process each time gains nothing from a warm-up
+        return costs.size() < (workload().client() == Workload.Client.LAUNCHER ? 1 : 2) * MIN_LONE_ROUNDS;
     }
 
-    private Cost run(Engine engine, Session session, boolean checkChange)
-            throws SQLException, IOException
+    private boolean isCompared()
     {
-        try {
-            return time(engine, session, checkChange);
-        }
-        catch (SQLException e) {
-            // What the step has left would fail those that follow
-            for (String sql : step.after()) {
-                try {
-                    session.run(fill(sql));
-                }
-                catch (SQLException more) {
-                    e.addSuppressed(more);
-                }
-            }
-            throw e;
-        }
-        finally {
-            if (step.changes()) {
-                lakehouse.restore(workload.dataset());
-            }
-        }
-    }
-
-    private Cost time(Engine engine, Session session, boolean checkChange)
-            throws SQLException, IOException
-    {
-        runUntimed(session, step.before());
-        String sql = fill(step.sql());
-        Cost start = lakehouse.cost();
-        List<List<String>> answer = lakehouse.run(workload.client(), session, sql);
-        Cost cost = lakehouse.cost().since(start);
-
-        if (!step.changes()) {
-            compare(engine, answer);
-            return cost;
-        }
-        if (checkChange) {
-            // The bundled connector reads what either has written
-            compare(engine, connector(engines.getFirst()).run(fill(step.check().orElseThrow())));
-        }
-        runUntimed(session, step.after());
-        return cost;
-    }
-
-    private void compare(Engine engine, List<List<String>> answer)
-    {
-        if (expected == null) {
-            expected = answer;
-        }
-        if (!answer.equals(expected) && wrong.add(engine)) {
-            System.err.printf("%s: %s answered %.500s, not %.500s%n", workload.label(), engine, answer, expected);
-        }
-    }
-
-    private void runUntimed(Session session, List<String> statements)
-            throws SQLException, IOException
-    {
-        for (String sql : statements) {
-            session.run(fill(sql));
-        }
-    }
-
-    private String fill(String sql)
-            throws IOException
-    {
-        return lakehouse.fill(sql, workload.dataset());
+        return workload().engines().contains(Engine.BUNDLED);
     }
 }

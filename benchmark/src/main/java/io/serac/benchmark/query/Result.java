@@ -4,33 +4,49 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-import static java.util.Objects.requireNonNull;
-
-/// An engine that did not run has no costs, and only some queries have cold ones.
-///
-/// @param wrong the engines that gave another answer than the first one given
-record Result(Workload workload, Map<Engine, Cost> warm, Map<Engine, Cost> cold, Set<Engine> wrong)
+/// A workload's races. Only some queries have a cold one.
+record Result(Trial trial, Race warmRace, Optional<Race> coldRace)
 {
-    /// How many times as fast as the bundled connector Serac is.
-    static Optional<Double> speedup(Map<Engine, Cost> costs)
+    static Result start(Workload workload)
     {
-        return Optional.ofNullable(costs.get(Engine.BUNDLED)).map(bundled -> bundled.millis() / requireNonNull(costs.get(Engine.SERAC)).millis());
+        Trial trial = new Trial(workload);
+        return new Result(trial, new Race(trial, false), workload.step().timedCold() ? Optional.of(new Race(trial, true)) : Optional.empty());
     }
 
-    static List<Double> speedups(List<Result> results, Function<Result, Map<Engine, Cost>> costs)
+    Workload workload()
     {
-        return results.stream().flatMap(result -> speedup(costs.apply(result)).stream()).toList();
+        return trial.workload();
+    }
+
+    Stream<Race> races()
+    {
+        return Stream.concat(Stream.of(warmRace), coldRace.stream());
+    }
+
+    Rounds warm()
+    {
+        return warmRace.rounds();
+    }
+
+    Rounds cold()
+    {
+        return coldRace.map(Race::rounds).orElse(Rounds.NONE);
+    }
+
+    static List<Double> speedups(List<Result> results, Function<Result, Rounds> rounds)
+    {
+        return results.stream().flatMap(result -> rounds.apply(result).speedup().stream()).toList();
     }
 
     /// Leaves out the groups in which only Serac ran.
     static Map<String, List<Result>> byGroup(List<Result> results)
     {
         return results.stream()
-                .filter(result -> speedup(result.warm()).isPresent())
+                .filter(result -> result.warm().speedup().isPresent())
                 .collect(Collectors.groupingBy(result -> result.workload().group(), LinkedHashMap::new, Collectors.toList()));
     }
 
