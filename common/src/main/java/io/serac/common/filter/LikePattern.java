@@ -80,6 +80,12 @@ public final class LikePattern
         return literals.length == 2 && literals[1].length == 0;
     }
 
+    /// Whether the pattern is `%text%`.
+    public boolean onlyInfix()
+    {
+        return literals.length == 3 && literals[0].length == 0 && literals[2].length == 0;
+    }
+
     /// The values that start with the first segment.
     public Domain prefixDomain()
     {

@@ -8,6 +8,7 @@ import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.VectorSpecies;
 import org.jspecify.annotations.Nullable;
 
+import java.util.Arrays;
 import java.util.List;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -47,15 +48,16 @@ public record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, Lis
     {
         Mask matches = prefix == null ? selected : prefix.match(values, first, selected);
         if (!pattern.onlyPrefix()) {
-            for (int index = 0; index < needles.size() && matches.count() > selected.length() / 16; index++) {
-                matches = matches.and(findNeedle(needles.get(index), values, first, selected.length()));
+            int searched = 0;
+            for (; searched < needles.size() && matches.count() > selected.length() / 16; searched++) {
+                matches = matches.and(findNeedle(needles.get(searched), values, first, selected.length()));
             }
-            matches = verify(values, first, matches);
+            matches = searched > 0 && pattern.onlyInfix() ? matches : verify(values, first, matches);
         }
         return negated ? selected.andNot(matches) : matches;
     }
 
-    /// Searches the page as one text for the needle's first, middle and last bytes, and marks the values where they stand.
+    /// Marks the values that hold the needle. The page is searched as one text, for the needle's first, middle and last bytes.
     private static Mask findNeedle(byte[] needle, BinaryValues values, int first, int length)
     {
         byte[] bytes = values.bytes();
@@ -63,12 +65,17 @@ public record LikeMatcher(LikePattern pattern, @Nullable BytesRanges prefix, Lis
         long[] words = Mask.newWords(length);
         int lastStart = starts[first + length] - values.gap() - needle.length;
         int value = 0;
-        for (int position = findCandidate(needle, bytes, starts[first], lastStart); position <= lastStart; position = findCandidate(needle, bytes, starts[first + value], lastStart)) {
-            while (starts[first + value + 1] <= position) {
-                value++;
+        int from = starts[first];
+        for (int position = findCandidate(needle, bytes, from, lastStart); position <= lastStart; position = findCandidate(needle, bytes, from, lastStart)) {
+            from = position + 1;
+            if (Arrays.equals(needle, 0, needle.length, bytes, position, position + needle.length)) {
+                while (starts[first + value + 1] <= position) {
+                    value++;
+                }
+                // A match that runs past the value's end leaves no room for another
+                from = starts[first + value + 1];
+                words[value >>> 6] |= (position + needle.length <= from - values.gap() ? 1L : 0L) << value;
             }
-            words[value >>> 6] |= 1L << value;
-            value++;
         }
         return Mask.of(words, length);
     }
