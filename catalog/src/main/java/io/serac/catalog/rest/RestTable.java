@@ -5,8 +5,8 @@ import io.serac.catalog.TableStorage;
 import io.serac.catalog.VendedCredentials.Origin;
 import io.serac.catalog.backend.TableEntry;
 import io.serac.catalog.backend.TableState;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -59,12 +59,12 @@ final class RestTable
     @Override
     public Optional<TableState> load()
     {
-        // For a missing table called "files" or "history", the client would go on to look for a metadata table
-        if (MetadataTableType.from(identifier.name()) != null && !client.tableExists(context, identifier)) {
-            return Optional.empty();
-        }
+        // For a missing table called "files" or "history", the client goes on to look for a metadata table, and may find one or fail
         try {
-            TableOperations loaded = ((HasTableOperations) client.loadTable(context, identifier)).operations();
+            if (!(client.loadTable(context, identifier) instanceof BaseTable table)) {
+                return Optional.empty();
+            }
+            TableOperations loaded = table.operations();
             if (!staged) {
                 operations = loaded;
             }
@@ -72,6 +72,12 @@ final class RestTable
         }
         catch (NoSuchTableException | NoSuchNamespaceException _) {
             return Optional.empty();
+        }
+        catch (RuntimeException e) {
+            if (MetadataTableType.from(identifier.name()) != null && !client.tableExists(context, identifier)) {
+                return Optional.empty();
+            }
+            throw e;
         }
     }
 
