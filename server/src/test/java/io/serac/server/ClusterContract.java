@@ -74,6 +74,23 @@ public abstract class ClusterContract
         assertSameRows("TABLE orders", remaining);
     }
 
+    /// Only here is the plugin in a class loader of its own, in which the engine's JSON reader cannot find a class by name.
+    @Test(timeOut = TIME_LIMIT)
+    public void testEveryKindOfPushdownReachesTheWorkers()
+            throws SQLException
+    {
+        String source = """
+                SELECT orderkey, CAST(comment AS varchar) AS text, CAST(orderdate AS timestamp(6)) AS ts, ARRAY[custkey % 7] AS tags, CAST(ROW(shippriority) AS ROW(rank integer)) AS extra
+                FROM tpch.tiny.orders""";
+        execute(connection, "CREATE TABLE pushed AS " + source);
+        for (String query : List.of(
+                "SELECT orderkey, month(ts), cardinality(tags), contains(tags, 3), extra.rank FROM %s WHERE day(ts) = 3 AND (text LIKE '%%fox%%' OR orderkey < 9000)",
+                "SELECT * FROM (SELECT orderkey, text FROM %s ORDER BY orderkey DESC LIMIT 5)",
+                "SELECT count(*), max(orderkey) AS orderkey, min(text) FROM %s")) {
+            assertSameRows(query.formatted("pushed"), query.formatted("(%s)".formatted(source)));
+        }
+    }
+
     /// Runs last, because the worker stays dead.
     @Test(timeOut = TIME_LIMIT, priority = 1)
     public void testWorkerKilledDuringInsert()

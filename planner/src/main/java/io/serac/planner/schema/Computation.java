@@ -1,5 +1,6 @@
 package io.serac.planner.schema;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.trino.spi.predicate.NullableValue;
@@ -13,9 +14,7 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.BooleanType.BOOLEAN;
 
 /// A function of a column that is far cheaper over a whole block than row by row, as the engine would run it.
-///
-/// In JSON the fields tell the kinds apart, as Trino's serializer of handles writes no type inside an `Optional`.
-@JsonTypeInfo(use = JsonTypeInfo.Id.DEDUCTION, defaultImpl = Computation.Cardinality.class)
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.EXISTING_PROPERTY, property = "kind")
 @JsonSubTypes({
         @JsonSubTypes.Type(Computation.Cardinality.class),
         @JsonSubTypes.Type(Computation.Contains.class),
@@ -33,6 +32,13 @@ public sealed interface Computation
 
     record Calendar(Column source, CalendarFunction function)
             implements Computation {}
+
+    /// Trino's serializer of handles writes no type for a value inside an `Optional`.
+    @JsonProperty
+    default String kind()
+    {
+        return getClass().getSimpleName();
+    }
 
     default Column asColumn()
     {
