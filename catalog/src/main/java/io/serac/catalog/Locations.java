@@ -5,12 +5,14 @@ import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /// Compares paths, which engines spell in many ways. A canonical spelling is for comparing only:
 /// an object store tells `a//b` from `a/b`, so files are opened through [Storage#resolve].
 public final class Locations
 {
-    static final String LOCAL = "file://";
+    private static final String LOCAL = "file://";
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private Locations() {}
 
@@ -35,6 +37,12 @@ public final class Locations
         };
     }
 
+    /// A bare path counts as local, though it may be on HDFS.
+    public static boolean isLocal(String location)
+    {
+        return canonical(location).startsWith(LOCAL);
+    }
+
     public static boolean same(String first, String second)
     {
         return canonical(first).equals(canonical(second));
@@ -54,6 +62,12 @@ public final class Locations
     public static String fileName(String location)
     {
         return location.substring(location.lastIndexOf('/') + 1);
+    }
+
+    /// Whether the file's name holds a UUID, as engines give to all that they write for a table. No other content will ever have that name.
+    public static boolean hasUniqueName(String location)
+    {
+        return UUID_TEXT.matcher(fileName(location)).find();
     }
 
     static String parent(String location)

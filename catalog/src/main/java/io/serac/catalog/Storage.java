@@ -93,7 +93,7 @@ public final class Storage
 
     public boolean isLocal()
     {
-        return localEnabled && Locations.canonical(table.location()).startsWith(Locations.LOCAL);
+        return localEnabled && Locations.isLocal(table.location());
     }
 
     /// Names a table's new data files. Unlike Iceberg's own factory, it loads no class that a table property names,

@@ -1,5 +1,6 @@
 package io.serac.catalog.backend;
 
+import io.serac.catalog.Locations;
 import io.serac.catalog.RelationKind;
 
 import java.util.Optional;
@@ -17,6 +18,6 @@ public record Listed(ObjectName name, RelationKind kind, Optional<String> metada
     /// Equal for two listings only if the metadata is. Empty when that cannot be told without reading it.
     public Optional<String> version()
     {
-        return metadataFile.filter(MetadataFileName::isUnique);
+        return metadataFile.filter(Locations::hasUniqueName);
     }
 }

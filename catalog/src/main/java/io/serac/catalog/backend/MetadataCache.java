@@ -8,6 +8,7 @@ import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.serac.catalog.CatalogConfig;
 import io.serac.catalog.CatalogErrors;
+import io.serac.catalog.Locations;
 import io.serac.catalog.Storage;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoInputFile;
@@ -76,7 +77,7 @@ public final class MetadataCache
 
     private static Key key(Storage storage, String file)
     {
-        if (MetadataFileName.isUnique(file)) {
+        if (Locations.hasUniqueName(file)) {
             return new Key(file, "");
         }
         Location location = storage.resolve(file);

@@ -28,7 +28,6 @@ public record MetadataFileName(String name, long version, boolean sequential)
 {
     private static final int LISTING_ATTEMPTS = 5;
     private static final Pattern NAME = Pattern.compile("(?:v(?<sequential>\\d{1,18})|(?<numbered>\\d{1,18})-[^/]+?)(?:\\.metadata\\.json(?:\\.gz)?|\\.gz\\.metadata\\.json)");
-    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     public static Optional<MetadataFileName> parse(String location)
     {
@@ -79,11 +78,5 @@ public record MetadataFileName(String name, long version, boolean sequential)
     {
         long version = previous.flatMap(MetadataFileName::parse).map(name -> name.version() + 1).orElse(0L);
         return String.format(Locale.ROOT, "%05d-%s%s", version, UUID.randomUUID(), extension);
-    }
-
-    /// Whether no other content will ever be written under this name.
-    public static boolean isUnique(String location)
-    {
-        return UUID_TEXT.matcher(Locations.fileName(location)).find();
     }
 }

@@ -63,6 +63,12 @@ public record ManifestEntry(Manifest manifest, int index)
         return number(EntryField.DATA_SEQUENCE_NUMBER);
     }
 
+    /// Whether that snapshot added or removed the file, or nothing says which did.
+    public boolean mayBeFrom(long snapshotId)
+    {
+        return number(EntryField.SNAPSHOT_ID) == snapshotId || number(EntryField.SNAPSHOT_ID) == Longs.ABSENT;
+    }
+
     public List<Long> splitOffsets()
     {
         return list(manifest.extras().splitOffsets());

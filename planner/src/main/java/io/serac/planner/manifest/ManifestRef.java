@@ -35,6 +35,12 @@ public record ManifestRef(
 
     public record FieldSummary(boolean containsNull, @Nullable Boolean containsNan, @Nullable Slice lower, @Nullable Slice upper) {}
 
+    /// Whether that snapshot wrote the manifest, or the list does not say which did.
+    public boolean mayBeFrom(long snapshotId)
+    {
+        return inherited.snapshotId() == snapshotId || inherited.snapshotId() == Longs.ABSENT;
+    }
+
     long retainedBytes()
     {
         return 200 + estimatedSizeOf(path) + 200L * summaries.size();

@@ -1,6 +1,5 @@
 package io.serac.plugin.commit;
 
-import io.serac.common.BoundedCache;
 import io.trino.spi.connector.SchemaTableName;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.TableMetadata;
@@ -34,25 +33,25 @@ final class Attempt
 
     private Attempt() {}
 
-    static <T> T run(SchemaTableName name, TableOperations table, BoundedCache<String, byte[]> recentLists, Function<Transaction, T> change)
+    static <T> T run(SchemaTableName name, TableOperations table, KeptFiles kept, Function<Transaction, T> change)
     {
         TableMetadata base = table.refresh();
-        Pinned pinned = Pinned.of(table, base, base, recentLists);
+        Pinned pinned = Pinned.of(table, base, base, kept);
         return finish(pinned, org.apache.iceberg.Transactions.newTransaction(name.toString(), pinned, _ -> {}), change);
     }
 
     /// Creates or replaces a table.
     ///
     /// @param replaced the version that `staged` was built on, or null for a new table
-    static <T> T runStaged(SchemaTableName name, TableOperations table, @Nullable TableMetadata replaced, TableMetadata staged, BoundedCache<String, byte[]> recentLists, Function<Transaction, T> change)
+    static <T> T runStaged(SchemaTableName name, TableOperations table, @Nullable TableMetadata replaced, TableMetadata staged, KeptFiles kept, Function<Transaction, T> change)
     {
         if (replaced == null) {
-            Pinned pinned = Pinned.of(table, null, staged, recentLists);
+            Pinned pinned = Pinned.of(table, null, staged, kept);
             return finish(pinned, org.apache.iceberg.Transactions.createTableTransaction(name.toString(), pinned, staged, _ -> {}), change);
         }
         TableMetadata base = table.refresh();
         TableMetadata start = base == replaced ? staged : rebase(staged, base);
-        Pinned pinned = Pinned.of(table, base, start, recentLists);
+        Pinned pinned = Pinned.of(table, base, start, kept);
         return finish(pinned, org.apache.iceberg.Transactions.replaceTableTransaction(name.toString(), pinned, start, _ -> {}), change);
     }
 
@@ -88,9 +87,9 @@ final class Attempt
     private record Pinned(TableOperations table, @Nullable TableMetadata current, AttemptIo io)
             implements TableOperations
     {
-        static Pinned of(TableOperations table, @Nullable TableMetadata current, TableMetadata start, BoundedCache<String, byte[]> recentLists)
+        static Pinned of(TableOperations table, @Nullable TableMetadata current, TableMetadata start, KeptFiles kept)
         {
-            return new Pinned(table, current, new AttemptIo(table.io(), start, ConcurrentHashMap.newKeySet(), recentLists));
+            return new Pinned(table, current, new AttemptIo(table.io(), start, ConcurrentHashMap.newKeySet(), kept));
         }
 
         @Override

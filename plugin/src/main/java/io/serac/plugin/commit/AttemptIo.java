@@ -1,7 +1,6 @@
 package io.serac.plugin.commit;
 
 import io.serac.catalog.Locations;
-import io.serac.common.BoundedCache;
 import io.serac.planner.manifest.CheckedFiles;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.ManifestFile;
@@ -17,17 +16,15 @@ import org.apache.iceberg.io.SupportsBulkOperations;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /// The files that Iceberg sees during an attempt.
 ///
 /// Iceberg takes a cut Avro file for a shorter one, and would commit what is left of it. So each manifest and list is checked first.
-/// It also reads back each list that it writes, and again in the next commit, which memory serves.
+/// It also reads a manifest more than once, and reads back each list that it writes, which memory serves.
 ///
 /// @param written the metadata files that the attempt has named
-/// @param recentLists manifest lists that this server wrote, by their unique paths
-record AttemptIo(FileIO io, TableMetadata base, Set<String> written, BoundedCache<String, byte[]> recentLists)
+record AttemptIo(FileIO io, TableMetadata base, Set<String> written, KeptFiles kept)
         implements SupportsBulkOperations
 {
     private static final String LIST_PREFIX = "snap-";
@@ -36,11 +33,11 @@ record AttemptIo(FileIO io, TableMetadata base, Set<String> written, BoundedCach
     public InputFile newInputFile(ManifestListFile list)
     {
         String path = list.location();
-        return Optional.ofNullable(recentLists.getIfPresent(path))
+        return kept.find(path)
                 .or(() -> base.snapshots().reversed().stream()
                         .filter(snapshot -> path.equals(snapshot.manifestListLocation()))
                         .findFirst()
-                        .map(snapshot -> CheckedFiles.manifestList(base, snapshot, io)))
+                        .map(snapshot -> kept.get(path, () -> CheckedFiles.manifestList(base, snapshot, io))))
                 .<InputFile>map(bytes -> new InMemoryInputFile(path, bytes))
                 .orElseGet(() -> io.newInputFile(list));
     }
@@ -48,7 +45,8 @@ record AttemptIo(FileIO io, TableMetadata base, Set<String> written, BoundedCach
     @Override
     public InputFile newInputFile(ManifestFile manifest)
     {
-        return written.contains(manifest.path()) ? io.newInputFile(manifest) : new InMemoryInputFile(manifest.path(), CheckedFiles.manifest(base, manifest, io));
+        String path = manifest.path();
+        return written.contains(path) ? io.newInputFile(manifest) : new InMemoryInputFile(path, kept.get(path, () -> CheckedFiles.manifest(base, manifest, io)));
     }
 
     @Override
@@ -67,7 +65,7 @@ record AttemptIo(FileIO io, TableMetadata base, Set<String> written, BoundedCach
     public OutputFile newOutputFile(String path)
     {
         OutputFile file = io.newOutputFile(path);
-        return Locations.fileName(path).startsWith(LIST_PREFIX) ? new KeptFile(file, recentLists) : file;
+        return Locations.fileName(path).startsWith(LIST_PREFIX) ? new KeptFile(file, kept) : file;
     }
 
     @Override
@@ -88,7 +86,7 @@ record AttemptIo(FileIO io, TableMetadata base, Set<String> written, BoundedCach
         return io.properties();
     }
 
-    private record KeptFile(OutputFile file, BoundedCache<String, byte[]> cache)
+    private record KeptFile(OutputFile file, KeptFiles kept)
             implements OutputFile
     {
         @Override
@@ -125,7 +123,7 @@ record AttemptIo(FileIO io, TableMetadata base, Set<String> written, BoundedCach
                         throws IOException
                 {
                     stream.close();
-                    cache.put(location(), copy.toByteArray());
+                    kept.put(location(), copy.toByteArray());
                 }
             };
         }

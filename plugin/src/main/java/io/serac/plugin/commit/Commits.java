@@ -3,6 +3,7 @@ package io.serac.plugin.commit;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.inject.Inject;
+import io.serac.catalog.CatalogConfig;
 import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CatalogTable;
 import io.serac.common.BoundedCache;
@@ -35,16 +36,15 @@ import static io.serac.common.SeracErrorCode.ICEBERG_COMMIT_STATE_UNKNOWN;
 /// This server's commits to one table take turns, so they race only with other servers and engines.
 public final class Commits
 {
-    private static final long RECENT_LISTS_BYTES = 16 << 20;
-
     private final LoadingCache<String, TableQueue> queues = Caffeine.newBuilder().weakValues().build(_ -> new TableQueue());
-    private final BoundedCache<String, byte[]> recentLists = new BoundedCache<>(RECENT_LISTS_BYTES, (_, list) -> list.length);
     private final Crowds crowds = new Crowds();
+    private final BoundedCache<KeptFiles.Key, byte[]> keptFiles;
     private final ExecutorService executor;
 
     @Inject
-    public Commits(ExecutorService executor)
+    public Commits(CatalogConfig config, ExecutorService executor)
     {
+        this.keptFiles = KeptFiles.newCache(config.getMetadataCacheSize().toBytes() / 2);
         this.executor = executor;
     }
 
@@ -92,7 +92,7 @@ public final class Commits
         CatalogTable table = CatalogTable.stagedBy(staged);
         TableOperations operations = operations(table.table());
         TableMetadata replaced = operations.current();
-        queued(table, queue -> queue.inTurn(() -> retried(table, () -> Attempt.runStaged(table.name(), operations, replaced, table.metadata(), recentLists, withResult(change)))));
+        queued(table, queue -> queue.inTurn(() -> retried(table, () -> Attempt.runStaged(table.name(), operations, replaced, table.metadata(), new KeptFiles(keptFiles, table.identity()), withResult(change)))));
     }
 
     /// Whether the commit may have happened, in which case its files must stay.
@@ -131,7 +131,7 @@ public final class Commits
 
     private <T> T commitNow(CatalogTable table, Function<Transaction, T> change)
     {
-        return retried(table, () -> Attempt.run(table.name(), operations(table.table()), recentLists, change));
+        return retried(table, () -> Attempt.run(table.name(), operations(table.table()), new KeptFiles(keptFiles, table.identity()), change));
     }
 
     private static Function<Transaction, Boolean> withResult(Consumer<Transaction> change)

@@ -1,5 +1,6 @@
 package io.serac.plugin.commit;
 
+import io.serac.catalog.Locations;
 import io.trino.spi.connector.ConnectorSession;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Snapshot;
@@ -15,8 +16,9 @@ import static com.google.common.util.concurrent.MoreExecutors.newDirectExecutorS
 /// What all snapshots that Serac makes have in common.
 public final class Updates
 {
-    /// Iceberg polls for the end of parallel work, which takes longer than a few manifests do.
+    /// Iceberg polls for the end of parallel work, which takes longer than a few local manifests do.
     private static final int MIN_PARALLEL_MANIFESTS = 16;
+    private static final int MIN_PARALLEL_REMOTE_MANIFESTS = 2;
     /// An append reads none, until there are enough to merge.
     private static final int MIN_PARALLEL_MANIFESTS_OF_APPEND = TableProperties.MANIFEST_MIN_MERGE_COUNT_DEFAULT - 1;
 
@@ -27,7 +29,8 @@ public final class Updates
     {
         Table table = transaction.table();
         int manifests = table.snapshot(branch) instanceof Snapshot parent ? parent.allManifests(table.io()).size() : 0;
-        boolean parallel = manifests >= (update instanceof AppendFiles ? MIN_PARALLEL_MANIFESTS_OF_APPEND : MIN_PARALLEL_MANIFESTS);
+        int worthPolling = Locations.isLocal(table.location()) ? MIN_PARALLEL_MANIFESTS : MIN_PARALLEL_REMOTE_MANIFESTS;
+        boolean parallel = manifests >= (update instanceof AppendFiles ? MIN_PARALLEL_MANIFESTS_OF_APPEND : worthPolling);
         update.scanManifestsWith(parallel ? executor : newDirectExecutorService());
         update.writeManifestsWith(newDirectExecutorService(), 1);
         update.set("trino_query_id", session.getQueryId());

@@ -7,7 +7,6 @@ import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CatalogTable;
 import io.serac.catalog.Locations;
 import io.serac.catalog.SeracCatalog;
-import io.serac.catalog.backend.MetadataFileName;
 import io.serac.common.BoundedCache;
 import io.serac.plugin.connector.TableAccess;
 import io.trino.spi.TrinoException;
@@ -81,7 +80,7 @@ public record Neighbours(SeracCatalog catalog, FolderConfig config, ExecutorServ
         try {
             return catalog.loadTable(session, name).filter(other -> {
                 Folders theirs = Folders.of(other);
-                Optional.ofNullable(other.metadata().metadataFileLocation()).filter(MetadataFileName::isUnique).ifPresent(file -> knownFolders.put(file, theirs));
+                Optional.ofNullable(other.metadata().metadataFileLocation()).filter(Locations::hasUniqueName).ifPresent(file -> knownFolders.put(file, theirs));
                 return theirs.overlap(folders);
             });
         }

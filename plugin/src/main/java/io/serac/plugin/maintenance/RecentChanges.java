@@ -6,7 +6,6 @@ import io.serac.planner.ManifestIterator;
 import io.serac.planner.Scan;
 import io.serac.planner.ScanPlanner;
 import io.serac.planner.manifest.EntryField;
-import io.serac.planner.manifest.Longs;
 import io.serac.planner.manifest.ManifestEntry;
 import io.serac.planner.manifest.ManifestRef;
 import io.serac.planner.manifest.SnapshotFiles;
@@ -68,11 +67,11 @@ final class RecentChanges
 
     private void addTouched(Snapshot snapshot, Scan scan)
     {
-        List<ManifestRef> written = scan.manifests().stream().filter(manifest -> mayBeFrom(snapshot, manifest.inherited().snapshotId())).toList();
+        List<ManifestRef> written = scan.manifests().stream().filter(manifest -> manifest.mayBeFrom(snapshot.snapshotId())).toList();
         try (ManifestIterator manifests = scan.load(written, Set.of())) {
             manifests.forEachRemaining(manifest -> IntStream.range(0, manifest.size())
                     .mapToObj(manifest::entry)
-                    .filter(entry -> entry.number(EntryField.STATUS) != EntryField.EXISTING && mayBeFrom(snapshot, entry.number(EntryField.SNAPSHOT_ID)))
+                    .filter(entry -> entry.number(EntryField.STATUS) != EntryField.EXISTING && entry.mayBeFrom(snapshot.snapshotId()))
                     // Any commit may sweep up delete files that no longer apply
                     .filter(entry -> entry.content() == FileContent.DATA || entry.number(EntryField.STATUS) == EntryField.ADDED)
                     .forEach(entry -> {
@@ -80,11 +79,6 @@ final class RecentChanges
                         touchedSpecs.add(entry.partition().specId());
                     }));
         }
-    }
-
-    private static boolean mayBeFrom(Snapshot snapshot, long snapshotId)
-    {
-        return snapshotId == snapshot.snapshotId() || snapshotId == Longs.ABSENT;
     }
 
     private static boolean isCompaction(Snapshot snapshot)

@@ -27,8 +27,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Transaction;
-import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.types.CheckCompatibility;
 import org.jspecify.annotations.Nullable;
 
 import java.util.List;
@@ -134,9 +132,7 @@ public record WriteCommits(Commits commits, TableReaders readers, DataWriters wr
         int specId = target.layout().specId();
         List<NewFile> added = ImmutableList.<NewFile>builder().addAll(written.files()).addAll(removals.carriedOver()).build();
         if (!added.isEmpty()) {
-            ValidationException.check(head.metadata().spec(specId) != null, "the partitioning that the rows were written for is gone");
-            List<String> mismatches = CheckCompatibility.writeCompatibilityErrors(head.metadata().schema(), target.schema(), false);
-            ValidationException.check(mismatches.isEmpty(), "the rows do not fit the table's new schema: %s", mismatches);
+            head.checkAccepts(target);
         }
         List<DataFile> dataFiles = added.stream().map(file -> file.toDataFile(head.metadata(), specId)).toList();
         Snapshot snapshot = new SnapshotBuilder(session, head, new DeleteWriter(head, target.settings(), files, writers), executor).commit(dataFiles, removals, written.summary());

@@ -1,6 +1,5 @@
 package io.serac.plugin.commit;
 
-import io.serac.common.BoundedCache;
 import io.serac.plugin.LocalFileIo;
 import io.serac.plugin.commit.Attempt.LostRaceException;
 import io.trino.spi.connector.SchemaTableName;
@@ -49,7 +48,7 @@ public class TestAttempt
 
     private static void attempt(String table, Runnable afterAppend)
     {
-        Attempt.run(new SchemaTableName("db", table), ((BaseTable) load(table)).operations(), new BoundedCache<>(0, (_, list) -> list.length), transaction -> {
+        Attempt.run(new SchemaTableName("db", table), ((BaseTable) load(table)).operations(), new KeptFiles(KeptFiles.newCache(0), table), transaction -> {
             transaction.newAppend().appendFile(FILE).commit();
             afterAppend.run();
             return true;

@@ -20,15 +20,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /// `remove_orphan_files([retention_threshold], [older_than], [dry_run])`: deletes the files in a table's folder that nothing refers to.
 public record RemoveOrphanFiles(Ownerships ownerships, CleanupConfig config)
         implements TableProcedure.Local
 {
-    /// Every engine puts a UUID in the names of the files that it writes to a table.
-    private static final Pattern ENGINE_NAMED = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-
     @Inject
     public RemoveOrphanFiles {}
 
@@ -52,7 +48,7 @@ public record RemoveOrphanFiles(Ownerships ownerships, CleanupConfig config)
         // No server can see which statements another is running, so a file that may be awaiting its commit outlives any retention
         Instant oldestWrite = invocation.session().getStart().minusMillis(config.getLongestWrite().toMillis());
         Predicate<FileEntry> old = file -> file.lastModified().isBefore(cutoff)
-                && (file.lastModified().isBefore(oldestWrite) || !ENGINE_NAMED.matcher(file.location().fileName()).find());
+                && (file.lastModified().isBefore(oldestWrite) || !Locations.hasUniqueName(file.location().fileName()));
 
         Ownership ownership = ownerships.of(invocation.session(), table);
         List<FileEntry> listing = MetadataMarks.list(table.storage(), table.metadata().location());

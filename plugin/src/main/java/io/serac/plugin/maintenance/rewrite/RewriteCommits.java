@@ -25,7 +25,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.types.CheckCompatibility;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
@@ -94,9 +93,7 @@ public record RewriteCommits(Commits commits, TableReaders readers)
 
         if (!removed.isEmpty() || !deletes.isEmpty()) {
             int specId = rewrite.target().layout().specId();
-            ValidationException.check(head.metadata().spec(specId) != null, "the table's partitioning was replaced");
-            List<String> mismatches = CheckCompatibility.writeCompatibilityErrors(head.metadata().schema(), rewrite.target().schema(), false);
-            ValidationException.check(mismatches.isEmpty(), "the table's columns were changed: %s", mismatches);
+            head.checkAccepts(rewrite.target());
 
             RewriteFiles update = transaction.newRewrite().validateFromSnapshot(requireNonNull(head.snapshot()).snapshotId());
             // Otherwise the new files take the new sequence number, which no delete so far reaches

@@ -5,7 +5,6 @@ import com.google.inject.Inject;
 import io.serac.catalog.Storage;
 import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Column;
-import io.serac.planner.schema.HiddenColumn;
 import io.serac.planner.split.ScanFile;
 import io.serac.plugin.maintenance.ChangeTimes;
 import io.serac.plugin.read.TableReader;
@@ -83,9 +82,7 @@ public final class RewritePageSources
             WriteTarget target = scan.target().withWriteId(ChangeTimes.stamp(scan.target().writeId(), changedMillis));
 
             List<ScanFile> files = group.files().decode();
-            List<Column> columns = target.columns().stream()
-                    .map(field -> HiddenColumn.withId(field.fieldId()).map(HiddenColumn::column).orElseGet(() -> Column.of(field, readers.typeManager())))
-                    .toList();
+            List<Column> columns = target.scannedColumns(readers.typeManager());
             DataWriter writer = writers.create(session, target, storage);
             if (scan.zOrderIds().isEmpty()) {
                 return new RewritePageSource(group.group(), reader, files, List.of(new RewritePageSource.Pass(columns, writer::write, () -> {})), writer, RewritePageSource.Buffer.NONE, memory);

@@ -7,7 +7,6 @@ import io.serac.planner.ManifestIterator;
 import io.serac.planner.Scan;
 import io.serac.planner.ScanPlanner;
 import io.serac.planner.manifest.EntryField;
-import io.serac.planner.manifest.Longs;
 import io.serac.planner.manifest.ManifestEntry;
 import io.serac.planner.manifest.ManifestRef;
 import io.serac.planner.manifest.SnapshotFiles;
@@ -74,14 +73,14 @@ public final class Conflicts
             FileFilter fileFilter = FileFilter.forDataFiles(filter, files);
             Scan scan = planner.scan(files, head.transaction().table().io(), filter);
             List<ManifestRef> candidates = scan.manifests().stream()
-                    .filter(manifest -> !manifest.deletes() && mayBeFrom(snapshot, manifest.inherited().snapshotId()) && fileFilter.mayMatch(manifest))
+                    .filter(manifest -> !manifest.deletes() && manifest.mayBeFrom(snapshot.snapshotId()) && fileFilter.mayMatch(manifest))
                     .toList();
             try (ManifestIterator manifests = scan.load(candidates, columns)) {
                 manifests.forEachRemaining(manifest -> {
                     ManifestMatch match = fileFilter.match(manifest);
                     for (int index = 0; index < match.size(); index++) {
                         ManifestEntry file = match.entry(index);
-                        if (file.number(EntryField.STATUS) == EntryField.ADDED && mayBeFrom(snapshot, file.number(EntryField.SNAPSHOT_ID))) {
+                        if (file.number(EntryField.STATUS) == EntryField.ADDED && file.mayBeFrom(snapshot.snapshotId())) {
                             ValidationException.check(
                                     match.residual(index) != Residual.NOTHING
                                             && probedBytes.addAndGet(Math.max(file.fileSize(), MIN_BYTES_PER_PROBE)) <= MAX_PROBED_BYTES
@@ -145,10 +144,5 @@ public final class Conflicts
                 since.isEmpty() || deletes.noneMatch(delete -> delete.dataSequenceNumber() >= since.getLast().sequenceNumber()),
                 "rows of file %s were deleted or updated",
                 file.path());
-    }
-
-    private static boolean mayBeFrom(Snapshot snapshot, long snapshotId)
-    {
-        return snapshotId == snapshot.snapshotId() || snapshotId == Longs.ABSENT;
     }
 }

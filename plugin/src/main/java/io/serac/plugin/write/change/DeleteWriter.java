@@ -3,6 +3,7 @@ package io.serac.plugin.write.change;
 import com.google.common.collect.Streams;
 import io.serac.planner.manifest.ManifestEntry;
 import io.serac.plugin.batch.FormatWriter;
+import io.serac.plugin.read.DeletionVectors;
 import io.serac.plugin.table.WriteProperties;
 import io.serac.plugin.write.file.DataWriters;
 import io.serac.plugin.write.file.NewFile;
@@ -25,15 +26,12 @@ import org.apache.iceberg.puffin.Puffin;
 import org.apache.iceberg.puffin.PuffinWriter;
 import org.apache.iceberg.types.Types.NestedField;
 import org.roaringbitmap.longlong.LongIterator;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.zip.CRC32;
 
 import static io.serac.common.SeracErrorCode.ICEBERG_WRITER_DATA_ERROR;
 import static io.trino.spi.type.VarcharType.VARCHAR;
@@ -44,7 +42,6 @@ public record DeleteWriter(BranchHead head, WriteProperties properties, OutputFi
 {
     private static final List<NestedField> COLUMNS = List.of(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS);
     private static final int PAGE_ROWS = 8192;
-    private static final int VECTOR_MAGIC = 0xD1D33964;
 
     public DeleteFile writePositionFile(Removals.Rows rows)
     {
@@ -80,7 +77,7 @@ public record DeleteWriter(BranchHead head, WriteProperties properties, OutputFi
         try (writer) {
             for (Removals.Rows rows : vectors) {
                 Map<String, String> description = Map.of("referenced-data-file", rows.file().path(), "cardinality", Long.toString(rows.positions().getLongCardinality()));
-                writer.add(new Blob(DV_V1, List.of(MetadataColumns.ROW_POSITION.fieldId()), -1, -1, frame(rows.positions()), null, description));
+                writer.add(new Blob(DV_V1, List.of(MetadataColumns.ROW_POSITION.fieldId()), -1, -1, DeletionVectors.frame(Positions.encode(rows.positions())), null, description));
             }
         }
         catch (IOException e) {
@@ -100,16 +97,5 @@ public record DeleteWriter(BranchHead head, WriteProperties properties, OutputFi
                 .withContentOffset(blob.offset())
                 .withContentSizeInBytes(blob.length())
                 .build();
-    }
-
-    /// A length, the magic number, the bitmap, and a checksum of those two.
-    private static ByteBuffer frame(Roaring64NavigableMap positions)
-    {
-        ByteBuffer bitmap = Positions.encode(positions);
-        int length = Integer.BYTES + bitmap.remaining();
-        ByteBuffer framed = ByteBuffer.allocate(length + 2 * Integer.BYTES).putInt(length).putInt(VECTOR_MAGIC).put(bitmap);
-        CRC32 checksum = new CRC32();
-        checksum.update(framed.array(), Integer.BYTES, length);
-        return framed.putInt((int) checksum.getValue()).flip();
     }
 }

@@ -3,7 +3,6 @@ package io.serac.plugin.write.change;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import io.serac.catalog.Storage;
 import io.serac.common.filter.Filter;
@@ -152,7 +151,7 @@ public final class TableRows
     /// Writes a file's live rows but for those at some positions. Rows keep their lineage if the target has it.
     public void copyOtherRows(Found file, Roaring64NavigableMap leftOut, WriteTarget target, DataWriter writer)
     {
-        List<Column> columns = Lists.transform(target.columns(), field -> HiddenColumn.withId(field.fieldId()).map(HiddenColumn::column).orElseGet(() -> Column.of(field, typeManager)));
+        List<Column> columns = target.scannedColumns(typeManager);
         int[] channels = IntStream.range(0, columns.size()).toArray();
         read(file, columns, page -> {
             Block positions = page.getBlock(channels.length);

@@ -6,12 +6,15 @@ import com.google.common.collect.Maps;
 import io.serac.catalog.CatalogTable;
 import io.serac.catalog.Storage;
 import io.serac.catalog.TableStorage;
+import io.serac.planner.schema.Column;
+import io.serac.planner.schema.HiddenColumn;
 import io.serac.planner.schema.Layout;
 import io.serac.plugin.compatibility.FileDefaults;
 import io.serac.plugin.table.WriteProperties;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.type.TypeManager;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
@@ -115,6 +118,12 @@ public record WriteTarget(
     {
         List<NestedField> lineageColumns = lineage ? List.of(MetadataColumns.ROW_ID, MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER) : List.of();
         return ImmutableList.<NestedField>builder().addAll(schema().columns()).addAll(lineageColumns).build();
+    }
+
+    /// What a scan must read for its pages to be written again.
+    public List<Column> scannedColumns(TypeManager typeManager)
+    {
+        return columns().stream().map(field -> HiddenColumn.withId(field.fieldId()).map(HiddenColumn::column).orElseGet(() -> Column.of(field, typeManager))).toList();
     }
 
     public WriteProperties settings()
