@@ -25,7 +25,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 public class TestSplitPacker
 {
     private static final int MEGABYTE = 1 << 20;
-    private static final SplitPacker.Sizing SIZING = new SplitPacker.Sizing(64 * MEGABYTE, 16 << 10, 4);
+    private static final SplitPacker.Sizing SIZING = new SplitPacker.Sizing(64 * MEGABYTE, 16 << 10, 10, 4);
 
     @Test
     public void testEveryPartOfEveryFileComesOnceInOrder()
@@ -69,7 +69,21 @@ public class TestSplitPacker
     {
         List<ScanFile> files = List.of(file(0, 32 * MEGABYTE, 1_000_000));
         assertThat(pack(files)).hasSizeGreaterThan(4);
-        assertThat(ImmutableList.copyOf(new SplitPacker(files.iterator(), new SplitPacker.Sizing(64 * MEGABYTE, MEGABYTE, 4)))).hasSize(2);
+        assertThat(ImmutableList.copyOf(new SplitPacker(files.iterator(), new SplitPacker.Sizing(64 * MEGABYTE, MEGABYTE, 10, 4)))).hasSize(2);
+    }
+
+    @Test
+    public void testWideFileIsNotCutInsideItsPages()
+    {
+        List<ScanFile> files = List.of(file(0, 32 * MEGABYTE, 10_000));
+        assertThat(ImmutableList.copyOf(new SplitPacker(files.iterator(), new SplitPacker.Sizing(64 * MEGABYTE, 16 << 10, 2000, 4)))).hasSize(1);
+    }
+
+    @Test
+    public void testOrcIsNotCutFinerThanItsStripes()
+    {
+        assertThat(pack(List.of(file(0, FileFormat.ORC, 14 * MEGABYTE, 1_000_000)))).hasSize(1);
+        assertThat(pack(List.of(file(0, FileFormat.ORC, 128 * MEGABYTE, 1_000_000)))).hasSize(8);
     }
 
     @Test
@@ -89,8 +103,13 @@ public class TestSplitPacker
 
     private static ScanFile file(int index, long size, long rows)
     {
+        return file(index, FileFormat.PARQUET, size, rows);
+    }
+
+    private static ScanFile file(int index, FileFormat format, long size, long rows)
+    {
         return new ScanFile(
-                new StoredFile("données/" + index, FileFormat.PARQUET, size, rows),
+                new StoredFile("données/" + index, format, size, rows),
                 new Partition(0, List.of()),
                 new ScanFile.Lineage(index, Longs.ABSENT),
                 Residual.EVERYTHING,

@@ -3,6 +3,7 @@ package io.serac.planner.split;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
+import org.apache.iceberg.FileFormat;
 import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayDeque;
@@ -25,10 +26,15 @@ public final class SplitPacker
 
     // Each part opens its file again, and without a page index fetches its row group's chunks from their start
     private static final int MIN_OPENS_PER_PART = 16;
+    // Parts that meet inside a page each decompress it and hold it, so a part should have several pages of every column
+    private static final long MIN_PART_BYTES_PER_FIELD = 256 << 10;
+    // An ORC stripe is not shared, and is seldom smaller than this, so finer parts would find nothing to read
+    private static final long MIN_ORC_PART_BYTES = 16 << 20;
 
     /// @param openFileBytes what opening a file costs, as so many bytes read
+    /// @param fields how many the table has, at any depth
     /// @param cores in the whole cluster
-    public record Sizing(long maxSplitBytes, long openFileBytes, int cores) {}
+    public record Sizing(long maxSplitBytes, long openFileBytes, int fields, int cores) {}
 
     private static final class OpenSplit
     {
@@ -68,7 +74,7 @@ public final class SplitPacker
         }
         while (!pending.isEmpty() || files.hasNext()) {
             ScanFile file = pending.isEmpty() ? files.next() : pending.remove();
-            int parts = file.part().count() > 1 ? 1 : Ints.saturatedCast(Math.min(Math.round((double) file.file().size() / partBytes()), file.file().recordCount()));
+            int parts = file.part().count() > 1 ? 1 : Ints.saturatedCast(Math.min(Math.round((double) file.file().size() / partBytes(file.file().format())), file.file().recordCount()));
             if (parts > 1) {
                 for (int index = parts - 1; index >= 0; index--) {
                     pending.addFirst(file.withPart(new ScanFile.Part(index, parts)));
@@ -99,9 +105,15 @@ public final class SplitPacker
         return Math.max(1, Math.min(Math.max(bytes / wantedSplits, MIN_SPLIT_BYTES), sizing.maxSplitBytes()));
     }
 
-    private long partBytes()
+    private long partBytes(FileFormat format)
     {
-        return Math.max(targetBytes, Math.min(LongMath.saturatedMultiply(sizing.openFileBytes(), MIN_OPENS_PER_PART), sizing.maxSplitBytes()));
+        long indivisible = switch (format) {
+            case PARQUET -> sizing.fields() * MIN_PART_BYTES_PER_FIELD;
+            case ORC -> MIN_ORC_PART_BYTES;
+            default -> 0;
+        };
+        long worthOpening = Math.max(LongMath.saturatedMultiply(sizing.openFileBytes(), MIN_OPENS_PER_PART), indivisible);
+        return Math.max(targetBytes, Math.min(worthOpening, sizing.maxSplitBytes()));
     }
 
     private long cost(ScanFile file)

@@ -95,6 +95,7 @@ public record ScanSplitManager(Transactions transactions, Scans scans, NodeManag
         return new SplitPacker.Sizing(
                 ScanSession.maxSplitSize(session).map(DataSize::toBytes).orElseGet(() -> size(table, SPLIT_SIZE, SPLIT_SIZE_DEFAULT)),
                 openFileBytes(table),
+                table.metadata().schema().idToName().size(),
                 Math.max(1, nodes.getWorkerNodes().size()) * Runtime.getRuntime().availableProcessors());
     }
 
