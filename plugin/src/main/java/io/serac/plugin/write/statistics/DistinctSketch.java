@@ -30,12 +30,14 @@ public final class DistinctSketch
 {
     private static final int MAX_RECENT_HASHES = 1 << 14;
     private static final int MAX_RECENT_HASHES_OF_ALL_COLUMNS = 1 << 21;
+    // A fraction of the sketch's own memory
+    private static final int MAX_RECENT_HASHES_OF_UNKNOWN_COLUMNS = 1 << 10;
 
     private final Type type;
     private final @Nullable StoredNumber number;
     /// The bytes of a stored number, or zero where that depends on the value.
     private final int width;
-    private final UpdatableThetaSketch sketch = UpdatableThetaSketch.builder().setFamily(Family.ALPHA).build();
+    private final UpdatableThetaSketch sketch;
     private final int maxRecentHashes;
     private long threshold = Long.MAX_VALUE;
     private long[] recentHashes = new long[16];
@@ -43,16 +45,23 @@ public final class DistinctSketch
     private @Nullable ValueBlock dictionary;
     private boolean[] entriesAdded = {};
 
+    /// For one of an unknown number of columns.
     public DistinctSketch(Type type)
     {
-        this(type, 1);
+        this(type, Sketches.entriesFor(1), MAX_RECENT_HASHES_OF_UNKNOWN_COLUMNS);
     }
 
     /// @param columns how many are sketched side by side
     public DistinctSketch(Type type, int columns)
     {
+        this(type, Sketches.entriesFor(columns), Math.min(MAX_RECENT_HASHES, Integer.highestOneBit(MAX_RECENT_HASHES_OF_ALL_COLUMNS / columns)));
+    }
+
+    private DistinctSketch(Type type, int entries, int maxRecentHashes)
+    {
         this.type = type;
-        maxRecentHashes = Math.min(MAX_RECENT_HASHES, Integer.highestOneBit(MAX_RECENT_HASHES_OF_ALL_COLUMNS / columns));
+        this.maxRecentHashes = maxRecentHashes;
+        sketch = UpdatableThetaSketch.builder().setFamily(Family.ALPHA).setNominalEntries(entries).build();
         number = StoredNumber.of(type).orElse(null);
         width = type instanceof DecimalType ? 0 : number == StoredNumber.BYTE ? 1 : number == StoredNumber.INT ? Integer.BYTES : Long.BYTES;
     }

@@ -119,6 +119,7 @@ public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles
     {
         String path = ((HasTableOperations) transaction.table()).operations().metadataFileLocation("%s-%s.stats".formatted(snapshot.snapshotId(), UUID.randomUUID()));
         newFiles.accept(path);
+        int entries = Sketches.entriesFor(sketches.size());
         PuffinWriter writer = Puffin.write(transaction.table().io().newOutputFile(path)).createdBy("Serac").build();
         try (writer) {
             earlier.stream()
@@ -132,7 +133,7 @@ public record StatisticsFiles(Transaction transaction, Consumer<String> newFiles
                     List.of(id),
                     snapshot.snapshotId(),
                     snapshot.sequenceNumber(),
-                    ByteBuffer.wrap(sketch.toByteArray()),
+                    ByteBuffer.wrap(Sketches.trimmed(sketch, entries).toByteArray()),
                     null,
                     Map.of("ndv", Long.toString((long) sketch.getEstimate())))));
         }
