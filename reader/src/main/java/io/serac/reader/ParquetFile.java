@@ -1,5 +1,6 @@
 package io.serac.reader;
 
+import io.serac.reader.column.BlockReader;
 import io.serac.reader.column.Conversion;
 import io.serac.reader.io.FileInput;
 import io.serac.reader.metadata.FooterReader;
@@ -7,6 +8,7 @@ import io.serac.reader.page.ReadContext;
 import io.trino.filesystem.TrinoInputFile;
 
 import java.io.Closeable;
+import java.util.ArrayList;
 import java.util.List;
 
 /// One use of a Parquet file, by one thread at a time. Nothing is opened until something is read.
@@ -40,6 +42,25 @@ public final class ParquetFile
     public RowReader read(ParquetFooter footer, ReadRequest request)
     {
         return new RowReader(new ReadContext(input, options), footer.metadata(), request);
+    }
+
+    /// Whether reading the column from the middle of a row group costs all its pages before that. Without an offset index,
+    /// an object store must send them, and a list's must be decompressed to count their rows.
+    public boolean mustReadFromStart(ParquetFooter footer, Projection column)
+    {
+        List<FileField.Primitive> leaves = new ArrayList<>();
+        BlockReader.of(column, input).collectColumns(leaves);
+        for (FileField.Primitive leaf : leaves) {
+            try {
+                if ((input.isRemote() || leaf.levels().repetition() > 0) && footer.metadata().rowGroups().stream().limit(1).anyMatch(rowGroup -> rowGroup.parseChunk(leaf).offsetIndex().isEmpty())) {
+                    return true;
+                }
+            }
+            catch (RuntimeException e) {
+                throw input.failure(leaf, e);
+            }
+        }
+        return false;
     }
 
     /// One for each row group.

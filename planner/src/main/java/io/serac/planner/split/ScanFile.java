@@ -39,6 +39,7 @@ public record ScanFile(StoredFile file, Partition partition, Lineage lineage, lo
     }
 
     /// One of `count` shares of the file's rows. The reader decides where they meet, so they need not trust offsets in the manifest.
+    /// That may depend on the columns, so all parts of a file must be read for the same ones.
     public record Part(int index, int count)
     {
         public static final Part WHOLE = new Part(0, 1);

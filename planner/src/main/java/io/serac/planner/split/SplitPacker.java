@@ -24,7 +24,7 @@ public final class SplitPacker
     private static final int SPLITS_PER_CORE = 4;
     private static final long MIN_SPLIT_BYTES = 2 << 20;
 
-    // Each part opens its file again, and without a page index fetches its row group's chunks from their start
+    // Each part opens its file again
     private static final int MIN_OPENS_PER_PART = 16;
     // Parts that meet inside a page each decompress it and hold it, so a part should have several pages of every column
     private static final long MIN_PART_BYTES_PER_FIELD = 256 << 10;
@@ -34,7 +34,18 @@ public final class SplitPacker
     /// @param openFileBytes what opening a file costs, as so many bytes read
     /// @param fields how many the table has, at any depth
     /// @param cores in the whole cluster
-    public record Sizing(long maxSplitBytes, long openFileBytes, int fields, int cores) {}
+    public record Sizing(long maxSplitBytes, long openFileBytes, int fields, int cores, boolean cutsFiles)
+    {
+        public Sizing(long maxSplitBytes, long openFileBytes, int fields, int cores)
+        {
+            this(maxSplitBytes, openFileBytes, fields, cores, true);
+        }
+
+        public Sizing wholeFiles()
+        {
+            return new Sizing(maxSplitBytes, openFileBytes, fields, cores, false);
+        }
+    }
 
     private static final class OpenSplit
     {
@@ -74,7 +85,7 @@ public final class SplitPacker
         }
         while (!pending.isEmpty() || files.hasNext()) {
             ScanFile file = pending.isEmpty() ? files.next() : pending.remove();
-            int parts = file.part().count() > 1 ? 1 : Ints.saturatedCast(Math.min(Math.round((double) file.file().size() / partBytes(file.file().format())), file.file().recordCount()));
+            int parts = file.part().count() > 1 || !sizing.cutsFiles() ? 1 : Ints.saturatedCast(Math.min(Math.round((double) file.file().size() / partBytes(file.file().format())), file.file().recordCount()));
             if (parts > 1) {
                 for (int index = parts - 1; index >= 0; index--) {
                     pending.addFirst(file.withPart(new ScanFile.Part(index, parts)));

@@ -57,6 +57,8 @@ public record ScanSplitManager(Transactions transactions, Scans scans, NodeManag
     // A smaller scan is over before a dynamic filter could travel to the coordinator and back
     private static final long MIN_ROWS_TO_WAIT = 500_000;
     private static final long MIN_FILES_TO_WAIT = 32;
+    // A page or two of each column holds so many rows, and every part of a file would decode as much
+    private static final long MAX_UNCUT_LIMIT = 50_000;
 
     @Inject
     public ScanSplitManager {}
@@ -85,7 +87,9 @@ public record ScanSplitManager(Transactions transactions, Scans scans, NodeManag
         if (handle.hints().limit().isPresent()) {
             files = ScanFile.untilCertain(files, handle.hints().limit().getAsLong());
         }
-        SplitPacker packer = new SplitPacker(files, sizing(session, transaction.table(session, handle.version().name())), buckets(handle));
+        SplitPacker.Sizing sizing = sizing(session, transaction.table(session, handle.version().name()));
+        boolean firstRowsSuffice = handle.filter().matchesAll() && handle.hints().limit().orElse(Long.MAX_VALUE) <= MAX_UNCUT_LIMIT;
+        SplitPacker packer = new SplitPacker(files, firstRowsSuffice ? sizing.wholeFiles() : sizing, buckets(handle));
         long waitMillis = dynamic && isLarge(scan) ? ScanSession.dynamicFilteringWait(session).toMillis() : 0;
         return new ScanSplitSource(handle, matches, packer, executor, dynamic ? OptionalLong.of(waitMillis) : OptionalLong.empty());
     }

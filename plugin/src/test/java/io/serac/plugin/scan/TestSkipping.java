@@ -87,6 +87,23 @@ public class TestSkipping
     }
 
     @Test
+    public void testSmallLimitOpensItsFileOnce()
+    {
+        assertThat(metric(analyzeInSmallSplits("SELECT id FROM days LIMIT 10"), "rowGroupsKept")).isEqualTo(1);
+    }
+
+    @Test
+    public void testListsWithoutPageIndexAreNotReadAgainByEachPart()
+    {
+        lake().runner().execute("CREATE TABLE bundled.db.unindexed_lists AS SELECT orderkey, ARRAY[comment, clerk] AS texts FROM tpch.tiny.orders");
+        long files = (long) lake().value("SELECT count(*) FROM \"unindexed_lists$files\"");
+        String lists = "SELECT count(texts[2]) FROM unindexed_lists";
+        assertThat(lake().rows(lake().session("max_split_size", "1kB"), lists)).containsExactly(row(15_000L));
+        assertThat(metric(analyzeInSmallSplits(lists), "rowGroupsKept")).isEqualTo(files);
+        assertThat(metric(analyzeInSmallSplits("SELECT sum(orderkey) FROM unindexed_lists"), "rowGroupsKept")).isGreaterThan(files);
+    }
+
+    @Test
     public void testDynamicFilterSkipsFiles()
     {
         Schema schema = new Schema(optional(1, "id", Types.LongType.get()));
@@ -128,6 +145,11 @@ public class TestSkipping
     static String analyze(String sql)
     {
         return (String) lake().value("EXPLAIN ANALYZE VERBOSE " + sql);
+    }
+
+    private static String analyzeInSmallSplits(String sql)
+    {
+        return (String) lake().rows(lake().session("max_split_size", "1kB"), "EXPLAIN ANALYZE VERBOSE " + sql).getFirst().getFirst();
     }
 
     static long metric(String plan, String name)
