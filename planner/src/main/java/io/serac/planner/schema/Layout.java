@@ -44,7 +44,7 @@ public record Layout(int specId, List<Field> fields)
 
         public Optional<ChronoUnit> timeUnit()
         {
-            return Optional.ofNullable(TIME_UNITS.get(transform));
+            return Layout.timeUnit(transform);
         }
 
         /// The transform without its parameter.
@@ -93,6 +93,11 @@ public record Layout(int specId, List<Field> fields)
         return new Layout(spec.specId(), spec.fields().stream()
                 .map(field -> new Field(field.fieldId(), field.name(), field.sourceId(), field.transform().toString(), sourceType(field.sourceId(), schema, metadata)))
                 .toList());
+    }
+
+    public static Optional<ChronoUnit> timeUnit(String transform)
+    {
+        return Optional.ofNullable(TIME_UNITS.get(transform));
     }
 
     public boolean unpartitioned()

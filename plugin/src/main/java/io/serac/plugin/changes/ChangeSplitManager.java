@@ -5,7 +5,9 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import com.google.common.util.concurrent.Futures;
 import com.google.inject.Inject;
+import io.airlift.concurrent.MoreFutures;
 import io.airlift.units.DataSize;
 import io.serac.catalog.CatalogTable;
 import io.serac.common.filter.Filter;
@@ -131,7 +133,7 @@ record ChangeSplitManager(Transactions transactions, ScanPlanner planner, ScanSp
         @Override
         public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
         {
-            return CompletableFuture.supplyAsync(() -> nextBatch(Math.min(maxSize, MAX_BATCH)), executor);
+            return MoreFutures.toCompletableFuture(Futures.submit(() -> nextBatch(Math.min(maxSize, MAX_BATCH)), executor));
         }
 
         private synchronized List<ConnectorSplit> nextBatch(int size)

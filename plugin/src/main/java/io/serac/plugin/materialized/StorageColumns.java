@@ -1,5 +1,6 @@
 package io.serac.plugin.materialized;
 
+import io.serac.planner.schema.Layout;
 import io.serac.plugin.ddl.column.ColumnTypes;
 import io.serac.plugin.ddl.layout.PartitionSpecs;
 import io.trino.spi.connector.ColumnMetadata;
@@ -26,7 +27,6 @@ import static java.util.Locale.ENGLISH;
 final class StorageColumns
 {
     private static final int MICROSECONDS = 6;
-    private static final Set<String> TEMPORAL_TRANSFORMS = Set.of("year", "month", "day", "hour");
 
     private StorageColumns() {}
 
@@ -35,7 +35,7 @@ final class StorageColumns
     {
         Schema withInstants = ColumnTypes.schema(columns(view, types, _ -> true), ZoneOffset.UTC);
         Set<String> temporal = PartitionSpecs.parse(withInstants, partitioning).stream()
-                .filter(term -> TEMPORAL_TRANSFORMS.contains(term.transform()))
+                .filter(term -> Layout.timeUnit(term.transform()).isPresent())
                 .map(term -> withInstants.findColumnName(term.sourceId()))
                 .collect(toImmutableSet());
         return columns(view, types, temporal::contains);
