@@ -52,6 +52,9 @@ record Dataset(String table, boolean plainFiles, List<Dataset> sources, Recipe r
     static final Dataset LONG_STRINGS = derived("long_strings", true,
             "AS SELECT id / 20 AS id, listagg(url || ' ' || country || ' checkout', ' ') WITHIN GROUP (ORDER BY id) AS body FROM events GROUP BY 1");
 
+    static final Dataset VARIANTS = derived("variants", false,
+            "WITH (format_version = 3) AS SELECT id, CAST(MAP(ARRAY['country', 'url'], ARRAY[country, url]) AS variant) AS payload FROM events WHERE id % 8 = 0");
+
     static final Dataset TINY = derived("tiny", true, "AS SELECT country, count(*) AS events FROM events GROUP BY 1");
 
     static final Dataset WIDE = new Dataset("wide", true, List.of(), lakehouse -> lakehouse.library().writeWide("wide", 1_000, lakehouse.scaled(20_000)));

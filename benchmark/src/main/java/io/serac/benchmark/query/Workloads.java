@@ -66,17 +66,23 @@ final class Workloads
     private static Stream<Stream<Workload>> scans()
     {
         return Stream.of(
-                on("trino-files", Dataset.EVENTS, GROUP, FILTER, LIKE, read("top 10", "SELECT id, latency, url, trace FROM {table} ORDER BY latency DESC NULLS LAST, id LIMIT 10")),
+                on("trino-files", Dataset.EVENTS, GROUP, FILTER, LIKE, read("top 10", "SELECT id, latency, url, trace FROM {table} ORDER BY latency DESC NULLS LAST, id LIMIT 10"),
+                        read("first 10", "SELECT count(url), count(trace), count(seen) FROM (SELECT * FROM {table} LIMIT 10)"),
+                        read("join", "SELECT count(*), max(a.url) FROM {table} AS a JOIN {table} AS b ON a.id = b.user_id WHERE b.status = 404")),
                 on("spark-files", Dataset.SPARK_EVENTS, GROUP, FILTER, LOOKUP, EVERY_COLUMN),
                 on("snappy", Dataset.SNAPPY, LIKE),
                 on("decimals", Dataset.DECIMALS, read("filter and sum", "SELECT sum(small), sum(medium), sum(large) FROM {table} WHERE large < 1000000000")),
                 on("nested", Dataset.NESTED, STRUCT_FIELD, ARRAY_AND_MAP,
                         change("write", copySql("", "SELECT * FROM {table} WHERE id < 300000"), "SELECT to_hex(checksum((id, request, tags, labels))) FROM target")),
+                on("variant", Dataset.VARIANTS,
+                        read("a field", "SELECT max(CAST(payload['url'] AS varchar)) FROM {table}"),
+                        change("write", copySql(", format_version = 3", "TABLE {table}"), "SELECT count(*), max(CAST(payload['url'] AS varchar)) FROM target")),
                 on("long-strings", Dataset.LONG_STRINGS, read("search", "SELECT count(*), sum(id) FROM {table} WHERE body LIKE '%/item/7777 %'")),
                 on("wide", Dataset.WIDE,
                         read("3 of 1,000 columns", "SELECT sum(c10), sum(c500) FROM {table} WHERE c990 < 100").alsoCold(),
                         read("one whole row", "SELECT * FROM {table} WHERE c0 = 77"),
-                        change("insert one row", "INSERT INTO {table} (c0, c999) VALUES (-1, 5)", "SELECT count(*), sum(c0), sum(c999) FROM {table}")),
+                        change("insert one row", "INSERT INTO {table} (c0, c999) VALUES (-1, 5)", "SELECT count(*), sum(c0), sum(c999) FROM {table}"),
+                        change("write", copySql("", "SELECT * FROM {table} WHERE c0 < 5000"), "SELECT count(*), sum(c0), sum(c999) FROM target")),
                 on("tiny", Dataset.TINY, TINY_LOOKUP),
                 on("small-files", Dataset.SMALL_FILES, GROUP, read("one partition", "SELECT count(*), sum(amount) FROM {table} WHERE shard = 1")),
                 on("deletes", List.of(Dataset.POSITION_DELETES, Dataset.DELETION_VECTORS, Dataset.EQUALITY_DELETES), GROUP),
@@ -104,7 +110,8 @@ final class Workloads
                 """,
                 ROWS);
         return Stream.of(
-                on("writes", FEW_AND_MANY_ROWS, copy("create as select", ""), copy("50 partitions", ", partitioning = ARRAY['bucket(user_id, 50)']"), INSERT_ROW),
+                on("writes", FEW_AND_MANY_ROWS, copy("create as select", ""), copy("50 partitions", ", partitioning = ARRAY['bucket(user_id, 50)']"),
+                        copy("sorted", ", sorted_by = ARRAY['url']"), INSERT_ROW),
                 on("changes", FEW_AND_MANY_ROWS, UPDATE, DELETE, merge),
                 on("changes", List.of(Dataset.BUSY), change("delete a partition", "DELETE FROM {table} WHERE shard = 1", ROWS), change("truncate", "TRUNCATE TABLE {table}", ROWS)),
                 on("analyze", FEW_AND_MANY_ROWS,
@@ -114,6 +121,10 @@ final class Workloads
 
     private static Stream<Stream<Workload>> definitions()
     {
+        String view = "SELECT count(*), sum(id) FROM served.shown";
+        String materialize = "CREATE MATERIALIZED VIEW served.shown AS TABLE served.tiny";
+        String refresh = "REFRESH MATERIALIZED VIEW served.shown";
+        String drop = "DROP MATERIALIZED VIEW served.shown";
         return Stream.of(
                 on("ddl", Dataset.FEW,
                         change("create table", "CREATE TABLE target %s WITH (location = '{location}/target')".formatted(EVENT_COLUMNS), TABLES),
@@ -128,7 +139,13 @@ final class Workloads
                         change("drop column", "ALTER TABLE {table} DROP COLUMN trace", COLUMNS),
                         change("repartition", "ALTER TABLE {table} SET PROPERTIES partitioning = ARRAY['day(seen)']", ROWS),
                         change("drop table", "DROP TABLE {table}", TABLES),
-                        read("describe", "DESCRIBE {table}")));
+                        read("describe", "DESCRIBE {table}")),
+                on("views", Dataset.TINY,
+                        change("read a view", view, view).before("CREATE VIEW served.shown AS TABLE served.tiny").after("DROP VIEW served.shown"),
+                        change("create a materialized view", materialize, view).after(drop),
+                        change("refresh it", refresh, view).before(materialize).after(drop),
+                        change("read it", view, view).before(materialize, refresh).after(drop))
+                        .map(workload -> workload.in(Catalog.HIVE)));
     }
 
     private static Stream<Stream<Workload>> procedures()
