@@ -39,7 +39,7 @@ public final class LoadedViews
     /// so loading the table first saves most queries a call to the catalog.
     public Optional<ViewMetadata> resolve(ConnectorSession session, SchemaTableName name)
     {
-        Optional<ViewMetadata> view = isTable(session, name) ? Optional.empty() : find(session, name);
+        Optional<ViewMetadata> view = !loaded.containsKey(name) && isTable(session, name) ? Optional.empty() : find(session, name);
         view.ifPresent(found -> resolved.put(name, found));
         return view;
     }

@@ -21,6 +21,7 @@ public final class Nulls
         }
     }
 
+    /// The same loop, as Java has no generic one over primitive arrays.
     public static void spread(long[] values, Mask valid)
     {
         long[] words = valid.words();
