@@ -1,6 +1,8 @@
 package io.serac.catalog;
 
 import com.google.common.base.Splitter;
+import io.trino.spi.ErrorCodeSupplier;
+import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.regex.Pattern;
 public final class Locations
 {
     private static final String LOCAL = "file://";
+    private static final Pattern ABSOLUTE = Pattern.compile("/|[A-Za-z][\\w+.-]*:/");
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private Locations() {}
@@ -91,6 +94,19 @@ public final class Locations
     static String qualifyOnHdfs(String location, String neighbour)
     {
         return location.startsWith("/") && neighbour.startsWith("hdfs:") ? neighbour.substring(0, pathStart(neighbour)) + location : location;
+    }
+
+    /// Whether users may give it as a location: a URI, or a path from the root.
+    public static boolean isAbsolute(String location)
+    {
+        return ABSOLUTE.matcher(location).lookingAt();
+    }
+
+    public static void checkAbsolute(ErrorCodeSupplier code, String location)
+    {
+        if (!isAbsolute(location)) {
+            throw new TrinoException(code, "Location is neither a URI nor an absolute path: " + location);
+        }
     }
 
     static boolean isRelative(String location)

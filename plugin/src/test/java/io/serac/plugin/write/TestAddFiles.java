@@ -36,6 +36,19 @@ public class TestAddFiles
     }
 
     @Test
+    public void addsNoFileTwiceUnderAnotherSpelling()
+            throws Exception
+    {
+        Path folder = export("spelled/one.parquet", "SELECT 6 AS qty", "").getParent();
+        run("CREATE TABLE respelled (qty bigint)");
+        addFiles("respelled", folder, "");
+        for (String location : List.of("file:" + folder, "file://" + folder + "/", "file://" + folder + "/./one.parquet", "file://" + folder + "/../spelled/one.parquet")) {
+            assertThatThrownBy(() -> run("ALTER TABLE respelled EXECUTE add_files('%s', 'parquet')".formatted(location))).as(location).hasMessageContaining("already exists");
+        }
+        assertQuery("TABLE respelled", "6");
+    }
+
+    @Test
     public void recordsMetricsFromFooters()
             throws Exception
     {

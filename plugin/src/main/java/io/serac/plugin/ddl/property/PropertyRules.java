@@ -1,5 +1,6 @@
 package io.serac.plugin.ddl.property;
 
+import io.serac.catalog.Locations;
 import io.trino.spi.TrinoException;
 import org.apache.iceberg.MetricsModes;
 import org.apache.iceberg.TableProperties;
@@ -39,7 +40,7 @@ final class PropertyRules
             oneOf("write.((delete|update|merge).)?distribution-mode", "none", "hash", "range"),
             oneOf("(write|commit|gc|engine).(*.)?enabled|write.parquet.bloom-filter-enabled.column.*", "true", "false"),
             rule("write.orc.bloom.filter.fpp|write.parquet.bloom-filter-fpp.column.*", "between 0 and 1", value -> Double.parseDouble(value) > 0 && Double.parseDouble(value) < 1),
-            rule("write.(data|metadata).path", "a URI or an absolute path", value -> value.matches("(?s)(/|[A-Za-z][\\w+.-]*:/).*")),
+            rule("write.(data|metadata).path", "a URI or an absolute path", Locations::isAbsolute),
             rule("write.metadata.metrics.(default|column.*)", "none, counts, truncate(n) or full", value -> MetricsModes.fromString(value) != null),
             rule("schema.name-mapping.default", "a name mapping in JSON", value -> NameMappingParser.fromJson(value) != null));
 

@@ -4,6 +4,7 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.Multimaps;
 import com.google.inject.Inject;
 import io.serac.catalog.CatalogTable;
+import io.serac.catalog.Locations;
 import io.serac.common.filter.Filter;
 import io.serac.planner.schema.Layout;
 import io.serac.plugin.commit.Commits;
@@ -106,10 +107,10 @@ public record AddFiles(DdlConfig config, WriteCommits commits, Neighbours neighb
     {
         table.checkWritable();
         Inspected inspected = inspect(session, table, listed);
-        Set<String> places = listed.values().stream().map(file -> place(file.location())).collect(toImmutableSet());
+        Set<String> places = listed.values().stream().map(file -> Locations.canonical(file.location().toString())).collect(toImmutableSet());
 
         commits.commit(session, table, TableVersion.current(table), inspected.rows(), (head, _) -> {
-            head.rows().files(Filter.all(), entry -> places.contains(place(table.storage().resolve(entry.path().toStringUtf8())))).forEach(file -> {
+            head.rows().files(Filter.all(), entry -> places.contains(Locations.canonical(table.storage().resolve(entry.path().toStringUtf8()).toString()))).forEach(file -> {
                 throw new TrinoException(ALREADY_EXISTS, "File already exists: " + file.path());
             });
             if (!listed.isEmpty()) {
@@ -150,16 +151,8 @@ public record AddFiles(DdlConfig config, WriteCommits commits, Neighbours neighb
     private static Location location(Invocation invocation)
     {
         String location = invocation.required(LOCATION, String.class);
-        if (!location.startsWith("/") && !location.contains(":/")) {
-            throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "Location is neither a URI nor an absolute path: " + location);
-        }
+        Locations.checkAbsolute(INVALID_PROCEDURE_ARGUMENT, location);
         return invocation.table().storage().resolve(location);
-    }
-
-    /// The same however the scheme is spelled.
-    private static String place(Location file)
-    {
-        return file.userInfo().orElse("") + "@" + file.host().orElse("") + ("/" + file.path()).replaceAll("/+", "/");
     }
 
     /// Other engines match a mapping's names in exact letter case, so it needs the files' own spellings.
