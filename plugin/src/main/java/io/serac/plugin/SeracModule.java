@@ -32,6 +32,7 @@ import io.serac.plugin.write.WriteModule;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static io.airlift.configuration.ConfigBinder.configBinder;
+import static org.weakref.jmx.guice.ExportBinder.newExporter;
 
 /// The connector's features.
 public class SeracModule
@@ -49,6 +50,7 @@ public class SeracModule
         binder.bind(PageSourceRouter.class).in(SINGLETON);
         binder.bind(TableProcedures.class).in(SINGLETON);
         binder.bind(Commits.class).in(SINGLETON);
+        newExporter(binder).export(Commits.class).withGeneratedName();
         binder.bind(Neighbours.class).in(SINGLETON);
         configBinder(binder).bindConfig(FolderConfig.class);
         install(new Extensions());

@@ -79,7 +79,7 @@ public final class TrinoProcess
         return new LauncherException("Trino ended with status %s; see %s", process.onExit().join().exitValue(), log);
     }
 
-    /// Ends the node as a power cut would.
+    /// Ends the node with no chance to clean up.
     public void kill()
     {
         process.destroyForcibly().onExit().join();

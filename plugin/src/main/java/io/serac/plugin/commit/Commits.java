@@ -17,6 +17,8 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.weakref.jmx.Managed;
+import org.weakref.jmx.Nested;
 
 import java.lang.ref.Reference;
 import java.time.Duration;
@@ -46,6 +48,13 @@ public final class Commits
     {
         this.keptFiles = KeptFiles.newCache(config.getMetadataCacheSize().toBytes() / 2);
         this.executor = executor;
+    }
+
+    @Managed
+    @Nested
+    public BoundedCache<?, ?> getKeptFiles()
+    {
+        return keptFiles;
     }
 
     private interface Queued<T>

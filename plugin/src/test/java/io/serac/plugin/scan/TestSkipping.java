@@ -140,6 +140,7 @@ public class TestSkipping
         MBeanServer server = java.lang.management.ManagementFactory.getPlatformMBeanServer();
         assertThat((double) server.getAttribute(getOnlyElement(server.queryNames(new ObjectName("serac*:type=ManifestCache,name=lake"), null)), "HitRate")).isPositive();
         assertThat((long) server.getAttribute(getOnlyElement(server.queryNames(new ObjectName("serac*:type=ReadCaches,name=lake"), null)), "Footers.RetainedBytes")).isPositive();
+        assertThat((long) server.getAttribute(getOnlyElement(server.queryNames(new ObjectName("serac*:type=Commits,name=lake"), null)), "KeptFiles.RetainedBytes")).isPositive();
     }
 
     static String analyze(String sql)
