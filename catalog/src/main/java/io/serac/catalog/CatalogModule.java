@@ -40,6 +40,7 @@ public class CatalogModule
         newOptionalBinder(binder, VendedCredentials.Issuer.class);
         binder.bind(SeracCatalog.class).in(Scopes.SINGLETON);
         binder.bind(StorageFactory.class).in(Scopes.SINGLETON);
+        binder.bind(StorageRights.class).toInstance(StorageRights.of(getProperties()));
         binder.bind(DefaultLocations.class).in(Scopes.SINGLETON);
         binder.bind(MetadataCache.class).in(Scopes.SINGLETON);
         newExporter(binder).export(MetadataCache.class).withGeneratedName();

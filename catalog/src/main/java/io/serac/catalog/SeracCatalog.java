@@ -9,7 +9,6 @@ import io.serac.catalog.backend.ObjectKind;
 import io.serac.catalog.backend.ObjectName;
 import io.serac.catalog.backend.TableEntry;
 import io.serac.catalog.backend.TableState;
-import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.StandardErrorCode;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -52,15 +51,17 @@ public final class SeracCatalog
     private final NameResolver names;
     private final StorageFactory storages;
     private final MetadataCache cache;
+    private final StorageRights rights;
 
     @Inject
-    public SeracCatalog(CatalogBackend backend, StorageFactory storages, MetadataCache cache)
+    public SeracCatalog(CatalogBackend backend, StorageFactory storages, MetadataCache cache, StorageRights rights)
     {
         this.backend = backend;
         this.directory = backend.directory();
         this.names = new NameResolver(directory);
         this.storages = storages;
         this.cache = cache;
+        this.rights = rights;
     }
 
     public List<String> listNamespaces(ConnectorSession session)
@@ -83,7 +84,7 @@ public final class SeracCatalog
     {
         run("create schema", schema, () -> {
             checkNamespaceUnused(session, schema);
-            location.ifPresent(value -> checkLocation(StandardErrorCode.INVALID_SCHEMA_PROPERTY, value));
+            location.ifPresent(value -> Locations.checkAbsolute(StandardErrorCode.INVALID_SCHEMA_PROPERTY, value));
             directory.createNamespace(session, schema, location.map(value -> Map.of(LOCATION, value)).orElse(Map.of()));
         });
     }
@@ -145,6 +146,10 @@ public final class SeracCatalog
             // Between names that differ only in case, loading chooses
             all.merge(listed.name().toTrino(), listed, (first, _) -> new Listed(ObjectName.of(first.name().toTrino()), first.kind(), Optional.empty()));
         }
+        if (rights.differByUser()) {
+            // Without its file's name, a table is loaded for this user and not taken from a cache
+            all.replaceAll((_, listed) -> new Listed(listed.name(), listed.kind(), Optional.empty()));
+        }
         return all;
     }
 
@@ -159,14 +164,16 @@ public final class SeracCatalog
     /// Asks the catalog for the current version on every call.
     public Optional<CatalogTable> loadTable(ConnectorSession session, SchemaTableName name)
     {
-        return loadOperations(session, name).map(operations -> new CatalogTable(operations, operations.state()));
+        Optional<CatalogTable> table = loadOperations(session, name).map(operations -> new CatalogTable(operations, operations.state()));
+        table.ifPresent(rights::checkCanRead);
+        return table;
     }
 
     /// Nothing is visible until the transaction commits. [CatalogTable#stagedBy] gives the table's storage meanwhile.
     public Transaction createTable(ConnectorSession session, SchemaTableName name, TableDefinition definition)
     {
         return call("create table", name, () -> {
-            definition.location().ifPresent(location -> checkLocation(StandardErrorCode.INVALID_TABLE_PROPERTY, location));
+            definition.location().ifPresent(location -> Locations.checkAbsolute(StandardErrorCode.INVALID_TABLE_PROPERTY, location));
             return create(session, name, backend.table(session, names.unused(session, name)), definition);
         });
     }
@@ -183,7 +190,7 @@ public final class SeracCatalog
     public void registerTable(ConnectorSession session, SchemaTableName name, String tableLocation, Optional<String> metadataFileName)
     {
         run("register table", name, () -> {
-            checkLocation(StandardErrorCode.INVALID_PROCEDURE_ARGUMENT, tableLocation);
+            Locations.checkAbsolute(StandardErrorCode.INVALID_PROCEDURE_ARGUMENT, tableLocation);
             ObjectName target = names.unused(session, name);
             MetadataFileFinder finder = new MetadataFileFinder(storages.create(session, tableLocation), cache, tableLocation);
             backend.registerTable(session, target, metadataFileName.map(finder::named).orElseGet(finder::newest));
@@ -234,7 +241,7 @@ public final class SeracCatalog
     public void createView(ConnectorSession session, SchemaTableName name, ViewDefinition definition, boolean replace)
     {
         run("create view", name, () -> {
-            definition.location().ifPresent(location -> checkLocation(StandardErrorCode.INVALID_VIEW_PROPERTY, location));
+            definition.location().ifPresent(location -> Locations.checkAbsolute(StandardErrorCode.INVALID_VIEW_PROPERTY, location));
             if (replace && names.find(session, name, VIEW).isPresent()) {
                 updateView(session, name, definition::replace);
             }
@@ -264,7 +271,7 @@ public final class SeracCatalog
     public void createViewHiding(ConnectorSession session, SchemaTableName name, ViewDefinition definition, TableDefinition storage)
     {
         run("create view", name, () -> {
-            storage.location().ifPresent(location -> checkLocation(StandardErrorCode.INVALID_TABLE_PROPERTY, location));
+            storage.location().ifPresent(location -> Locations.checkAbsolute(StandardErrorCode.INVALID_TABLE_PROPERTY, location));
             backend.createViewHiding(session, names.unused(session, name), definition, storage);
         });
     }
@@ -364,13 +371,6 @@ public final class SeracCatalog
     {
         if (names.findNamespace(session, schema).isPresent()) {
             throw new TrinoException(StandardErrorCode.SCHEMA_ALREADY_EXISTS, "Schema already exists: " + schema);
-        }
-    }
-
-    private static void checkLocation(ErrorCodeSupplier code, String location)
-    {
-        if (Locations.isRelative(location)) {
-            throw new TrinoException(code, "Location is neither a URI nor an absolute path: " + location);
         }
     }
 }

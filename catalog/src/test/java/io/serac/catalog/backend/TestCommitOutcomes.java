@@ -6,6 +6,7 @@ import io.serac.catalog.CatalogErrors;
 import io.serac.catalog.CatalogTable;
 import io.serac.catalog.SeracCatalog;
 import io.serac.catalog.StorageFactory;
+import io.serac.catalog.StorageRights;
 import io.serac.catalog.TemporaryFolderTest;
 import io.serac.catalog.TestingCatalog;
 import io.trino.spi.connector.SchemaTableName;
@@ -113,6 +114,6 @@ public class TestCommitOutcomes
         });
         StorageFactory storages = server.get(StorageFactory.class);
         MetadataCache cache = new MetadataCache(new CatalogConfig());
-        return new SeracCatalog(new MetastoreBackend(metastore, storages, cache, server.get(DefaultLocations.class)), storages, cache);
+        return new SeracCatalog(new MetastoreBackend(metastore, storages, cache, server.get(DefaultLocations.class)), storages, cache, server.get(StorageRights.class));
     }
 }
